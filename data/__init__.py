@@ -1,0 +1,1 @@
+"""Stores, file readers and the shipped models."""

@@ -1,0 +1,1 @@
+"""Searches: from keys to sentences, and from text to words."""

@@ -1,0 +1,1 @@
+"""The typing session, spellings, learning, and the text tool."""

@@ -1,0 +1,3 @@
+from qiaopin.ui.cli.main import main
+
+main()
