@@ -1,5 +1,7 @@
 """What the typist is offered."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from qiaopin.data.syllables import Reading
@@ -14,10 +16,12 @@ class Word(NamedTuple):
     end: int
 
 
-class Candidate(NamedTuple):
+@dataclass(slots=True)
+class Candidate:
     """Text for the keys `[0, end)`."""
 
     text: str
     end: int
-    words: tuple[Word, ...] = ()  # empty when there is nothing to learn, as for a date
+    # Called only for the candidate that is picked. No words means nothing to learn, as for a date.
+    words: Callable[[], tuple[Word, ...]] = field(default=tuple, compare=False, repr=False)
     note: str = ""  # shown beside the text, never committed

@@ -16,3 +16,10 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("QIAOPIN_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_store(tmp_path_factory):
+    from tiny_model import build_tiny_store
+
+    return build_tiny_store(tmp_path_factory.mktemp("tiny"))

@@ -1,0 +1,141 @@
+"""The syllable graph: every way to cut keys into spellings, built one key at a time.
+
+x   i   a   n           Each key offset has three columns of the lattice. Paths end in
+└── xian ───┘           UNFINISHED when the keys stop inside a syllable, pass SWAPPED between
+└ xi ┘└ an ─┘           two syllables whose touching keys changed places, and else THROUGH.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from qiaopin.decoder.spelling_table import Group, Kind, SpellingTable
+
+COLUMNS_PER_KEY = 3
+UNFINISHED, SWAPPED, THROUGH = -2, -1, 0  # the column of offset e is COLUMNS_PER_KEY * e + these
+SEPARATOR = "'"
+
+_EXACT, _FUZZY, _ABBREVIATED, _UNFINISHED, _SLIP, _LITERAL = map(int, Kind)
+_STRAY_KEY_COST = 5.0  # of a key that begins no spelling, and so stays as typed
+_SLIP_INTO_VALID_COST = math.inf  # added to a slip that ends where valid pinyin ends too
+
+# Given the keys so far, the texts that they end with: (offset of the first key, text, cost).
+Literals = Callable[[str], Iterable[tuple[int, str, float]]]
+
+
+class Step(NamedTuple):
+    """A way from one column to a later one: a group of syllables, or a literal text."""
+
+    source: int
+    target: int
+    group: Group
+    text: str = ""
+
+
+def column_offset(column: int) -> int:
+    """How many keys are spent at a column."""
+    offset, rest = divmod(column + 2, COLUMNS_PER_KEY)
+    return offset - (rest - 2 == SWAPPED)
+
+
+class SyllableGraph:
+    """The steps that a key adds depend only on the keys up to it."""
+
+    def __init__(self, spellings: SpellingTable, literals: Literals | None = None) -> None:
+        self.spellings = spellings
+        self._literals = literals
+        self.keys = ""
+        # Per key offset:
+        self._columns = [0]  # its THROUGH column; after a separator, the one before it
+        self._valid = [True]  # whether exact spellings alone lead here
+        self._swapped = [False]  # whether anything leads to its SWAPPED column
+
+    def cut_back(self, length: int) -> None:
+        self.keys = self.keys[:length]
+        del self._columns[length + 1 :], self._valid[length + 1 :], self._swapped[length + 1 :]
+
+    def last_column(self) -> int:
+        return self._columns[-1]
+
+    def add_key(self, key: str) -> list[Step]:
+        """The steps into the new key's columns, ordered by target."""
+        keys = self.keys = self.keys + key
+        if key == SEPARATOR:
+            self._columns.append(self._columns[-1])
+            self._valid.append(self._valid[-1])
+            self._swapped.append(False)
+            return []
+        end = len(keys)
+        column = COLUMNS_PER_KEY * end
+        first = max(end - self.spellings.longest, keys.rfind(SEPARATOR) + 1)
+        groups = self.spellings.groups
+        spelt = [(s, group) for s in range(first, end) for group in groups.get(keys[s:], ())]
+        valid = any(group.kind <= _FUZZY and self._valid[start] for start, group in spelt)
+        steps, through = [], []
+        for start, group in spelt:
+            if group.kind == _UNFINISHED:
+                steps.append(Step(self._columns[start], column + UNFINISHED, group))
+            elif not (valid and group.kind == _SLIP):
+                through.append(Step(self._columns[start], column, group))
+            elif _SLIP_INTO_VALID_COST < math.inf:
+                through.append(
+                    Step(
+                        self._columns[start],
+                        column,
+                        group._replace(cost=group.cost + _SLIP_INTO_VALID_COST),
+                    )
+                )
+        swaps = [] if valid else self._into_swap(first)
+        self._columns.append(column)
+        self._valid.append(valid)
+        self._swapped.append(bool(swaps))
+        if not valid:
+            through += self._out_of_swap(first)
+        return steps + swaps + through + self._literal_steps()
+
+    def is_valid_cut(self, column: int) -> bool:
+        """Whether valid pinyin stops at `column`, and a syllable or its beginning comes next."""
+        end, rest = divmod(column, COLUMNS_PER_KEY)
+        if rest or not self._valid[end]:
+            return False
+        after = self.keys[end : end + self.spellings.longest]
+        return after.startswith(SEPARATOR) or any(
+            group.kind <= (_UNFINISHED if length == len(after) else _FUZZY)
+            for length in range(1, len(after) + 1)
+            for group in self.spellings.groups.get(after[:length], ())
+        )
+
+    def _exact(self, keys: str) -> Group | None:
+        groups = self.spellings.groups.get(keys)
+        return groups[0] if groups and groups[0].kind == _EXACT else None
+
+    def _into_swap(self, first: int) -> list[Step]:
+        """Syllables that end with the last key, had it come one place earlier."""
+        keys, cost = self.keys, self.spellings.slip_cost
+        if cost == math.inf or len(keys) - first < 3 or keys[-1] == keys[-2]:
+            return []
+        target = COLUMNS_PER_KEY * len(keys) + SWAPPED
+        return [
+            Step(self._columns[start], target, Group(_SLIP, *group[1:4], cost))
+            for start in range(first, len(keys) - 2)
+            if (group := self._exact(keys[start:-2] + keys[-1]))
+        ]
+
+    def _out_of_swap(self, first: int) -> list[Step]:
+        keys, target = self.keys, self._columns[-1]
+        return [
+            Step(COLUMNS_PER_KEY * middle + SWAPPED, target, Group(_SLIP, *group[1:]))
+            for middle in range(first, len(keys) + 1)
+            if self._swapped[middle] and (group := self._exact(keys[middle - 2] + keys[middle:]))
+        ]
+
+    def _literal_steps(self) -> list[Step]:
+        keys = self.keys
+        found = list(self._literals(keys)) if self._literals else []
+        alone = self.spellings.groups.get(keys[-1], ())
+        if not alone or alone[0].kind > _ABBREVIATED:
+            found.append((len(keys) - 1, keys[-1], _STRAY_KEY_COST))
+        return [
+            Step(self._columns[start], self._columns[-1], Group(_LITERAL, 0, 0, 0, cost), text)
+            for start, text, cost in found
+        ]

@@ -1,0 +1,1 @@
+"""Word n-gram models: counting, smoothing, mixing, pruning and look-up."""
