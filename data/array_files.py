@@ -2,8 +2,6 @@
 
 import json
 import mmap
-import os
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
+
+from qiaopin.data.files import replacing
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -35,18 +35,11 @@ def cached_arrays(
 def _write(file: Path, stamp: str, arrays: Mapping[str, NDArray[Any]]) -> None:
     layout = {name: (dtype_to_descr(array.dtype), array.shape) for name, array in arrays.items()}
     head = json.dumps({"format": FORMAT, "stamp": stamp, "arrays": layout}).encode() + b"\n"
-    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=file.name, suffix=".part")
-    try:
-        with os.fdopen(descriptor, "wb") as stream:
-            stream.write(head)
-            for array in arrays.values():
-                stream.write(bytes(-stream.tell() % _ALIGNMENT))
-                stream.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
-            stream.flush()
-            os.fsync(descriptor)  # compiled code trusts these arrays, even after a power cut
-        Path(name).replace(file)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with replacing(file) as stream:
+        stream.write(head)
+        for array in arrays.values():
+            stream.write(bytes(-stream.tell() % _ALIGNMENT))
+            stream.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
 
 
 def _map(file: Path, stamp: str) -> Arrays:

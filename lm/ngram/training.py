@@ -9,9 +9,9 @@ import numpy as np
 
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
-from qiaopin.data.model_store import WordRow, write_store
+from qiaopin.data.model_store import WordRow, read_blocks, write_store
 from qiaopin.data.progress import Progress, silent
-from qiaopin.lm.ngram.arpa import is_arpa, read_arpa
+from qiaopin.lm.ngram.arpa import is_arpa, read_arpa, write_arpa
 from qiaopin.lm.ngram.backoff import (
     MAX_ORDER,
     NEVER,
@@ -21,13 +21,13 @@ from qiaopin.lm.ngram.backoff import (
     Level,
     cost_of,
 )
-from qiaopin.lm.ngram.blocks import to_blocks
+from qiaopin.lm.ngram.blocks import from_blocks, to_blocks
 from qiaopin.lm.ngram.counting import Counts, count_files, counts_by_order
 from qiaopin.lm.ngram.kneser_ney import kneser_ney
 from qiaopin.lm.ngram.mixing import Source, mix, prune, word_frequencies
-from qiaopin.lm.ngram.table import pack_model
+from qiaopin.lm.ngram.table import pack_model, unpack_model
 from qiaopin.lm.ngram.vocabulary import MARKERS, START, build_cutter
-from qiaopin.lm.ngram.word_list import WordList
+from qiaopin.lm.ngram.word_list import WordList, words_of_store
 
 Smoothing = Callable[[list[Counts], int], BackoffModel]  # counts by order, vocabulary size
 
@@ -35,7 +35,7 @@ _WORST_UNIGRAM_COST = 9.5  # so that the rarest character still wins when nothin
 
 
 class Part(NamedTuple):
-    """One ARPA model, or text files that are counted together."""
+    """Files with a share of the model. Its text files are counted together."""
 
     files: Sequence[Path]
     weight: float
@@ -70,7 +70,8 @@ def load_sources(
 ) -> list[Source]:
     words, _readings, costs = word_list
     sources = []
-    published = [part for part in recipe.parts if is_arpa(part.files[0])]
+    parts = [single for part in recipe.parts for single in _by_kind(part)]
+    published = [part for part in parts if is_arpa(part.files[0])]
     for done, part in enumerate(published):
         progress(_("Reading ARPA models"), done, len(published))
         model = read_arpa(part.files[0], words)[: recipe.order]
@@ -81,7 +82,7 @@ def load_sources(
         # Text is cut as the first published model would cut it, so that their n-grams meet.
         costs = np.minimum(cost_of(word_frequencies(sources[0].model)), costs)
     cutter = build_cutter(words, costs)
-    for part in recipe.parts:
+    for part in parts:
         if part in published:
             continue
         counts = counts_by_order(
@@ -93,6 +94,18 @@ def load_sources(
             raise QiaopinError(_("There is no Chinese text in {file}.").format(file=part.files[0]))
         sources.append(Source(recipe.smoothing(counts, len(words)), known, part.weight))
     return sources
+
+
+def _by_kind(part: Part) -> list[Part]:
+    """Each ARPA model alone and the text together, with equal shares."""
+    text = [file for file in part.files if not is_arpa(file)]
+    groups = [[file] for file in part.files if is_arpa(file)] + ([text] if text else [])
+    return [Part(files, part.weight / len(groups)) for files in groups]
+
+
+def export_arpa(store: Path, output: Path) -> None:
+    table, _frequency_cost = from_blocks(read_blocks(store))
+    write_arpa(output, unpack_model(table), words_of_store(store).words)
 
 
 def save_model(output: Path, word_list: WordList, model: BackoffModel) -> None:

@@ -1,21 +1,22 @@
 """Running an exported scorer. Typing needs only onnxruntime."""
 
+import gzip
 import hashlib
 import json
 import os
 import shutil
-import tempfile
 import zipfile
 from pathlib import Path
 
 from qiaopin.data.errors import QiaopinError
+from qiaopin.data.files import replacing
 from qiaopin.data.folders import SHIPPED_MODELS, cache_folder
 from qiaopin.data.language import _
 from qiaopin.lm.scorer.question import Question, encode, token_ids
 
 SHIPPED_SCORER = SHIPPED_MODELS / "scorer.zip"
 FORMAT = 1
-ABOUT, GRAPH, WEIGHTS = "about.json", "scorer.onnx", "weights.bin"  # the members of the file
+ABOUT, GRAPH, WEIGHTS = "about.json", "scorer.onnx", "weights.bin"  # the last two are gzipped
 
 
 class Scorer:
@@ -32,7 +33,7 @@ class Scorer:
             about = json.loads(archive.read(ABOUT))
             if about["format"] != FORMAT:
                 raise ValueError(f"format {about['format']}")
-            folder = _unpacked(file, archive)
+            folder = _unpacked(file, archive, about["sizes"])
         self._ids = token_ids(about["characters"])
         self._network = onnxruntime.InferenceSession(
             folder / GRAPH, options, providers=["CPUExecutionProvider"]
@@ -55,20 +56,19 @@ def load_scorer(file: Path | None = None) -> Scorer:
         raise QiaopinError(message.format(file=file, cause=cause)) from error
 
 
-def _unpacked(file: Path, archive: zipfile.ZipFile) -> Path:
+def _unpacked(file: Path, archive: zipfile.ZipFile, sizes: dict[str, int]) -> Path:
     """The archive's folder in the cache, where onnxruntime can map the weights."""
-    members = [archive.getinfo(name) for name in (GRAPH, WEIGHTS)]
     source = "scorer-" + hashlib.sha256(bytes(file.resolve())).hexdigest()[:16]
-    folder = cache_folder() / f"{source}-{members[0].CRC:x}-{members[1].CRC:x}"
-    paths = [folder / member.filename for member in members]
-    if all(
-        p.is_file() and p.stat().st_size == m.file_size for p, m in zip(paths, members, strict=True)
-    ):
-        return folder
+    folder = cache_folder() / "-".join([source, *(f"{m.CRC:x}" for m in archive.infolist())])
     for outdated in set(cache_folder().glob(f"{source}-*")) - {folder}:
         shutil.rmtree(outdated, ignore_errors=True)
     folder.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as draft:
-        for member, path in zip(members, paths, strict=True):
-            Path(archive.extract(member, draft)).replace(path)
+    for member in (GRAPH, WEIGHTS):
+        if not (folder / member).is_file() or (folder / member).stat().st_size != sizes[member]:
+            with (
+                archive.open(f"{member}.gz") as packed,
+                gzip.open(packed) as content,
+                replacing(folder / member) as draft,
+            ):
+                shutil.copyfileobj(content, draft)
     return folder
