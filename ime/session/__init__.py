@@ -1,0 +1,1 @@
+"""The typing session: keys in, committed text and a view out."""

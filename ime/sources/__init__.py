@@ -1,0 +1,1 @@
+"""Candidates that do not come from the decoder."""
