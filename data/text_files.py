@@ -1,31 +1,141 @@
-"""Text files as people save them."""
+"""Text files as people save them: UTF-8, GBK or UTF-16, with any line ends, maybe compressed."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
-from collections.abc import Iterator
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO
-
-from charset_normalizer import from_bytes
+from typing import Any
 
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030"]
-_OPENERS = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
-_SAMPLE_BYTES = 1 << 20
+MAX_LINE = 1 << 27  # characters
+
+_BLOCK_BYTES = 1 << 20
+_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
+_CONTROLS = re.compile(r"[\x00-\x07\x0e-\x19]")
+_UNUSUAL = re.compile(r"[^\t\n\r -~\xb7\u2000-\u206f\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]")
+# A few hanzi in GBK, such as 学习, are by chance also UTF-8 for a jumble of rare letters.
+_GBK_LIKE_UTF8 = re.compile(rb"(?:[\x01-\x7f]|[\xc2-\xd7][\xa1-\xbf])*+")
+_TWO_HANZI = re.compile(rb"[\xc2-\xd7].[\xc6-\xd7]|[\xc6-\xd7].[\xc2-\xd7]")
 
 
 def read_lines(file: Path, encoding: str | None = None) -> Iterator[str]:
     """The lines of a plain or compressed text file, without their ends."""
-    with _OPENERS.get(file.suffix.lower(), open)(file, "rb") as stream:
-        sample = stream.read(_SAMPLE_BYTES)
-        stream.seek(0)
-        sample = sample[: sample.rfind(b"\n")] if len(sample) == _SAMPLE_BYTES else sample
-        best = from_bytes(sample, cp_isolation=_ENCODINGS).best()
-        if best is None:
-            raise QiaopinError(_("{file} is not a text file.").format(file=file))
-        for line in io.TextIOWrapper(stream, encoding or best.encoding):
-            yield line.rstrip("\n").lstrip("\ufeff")
+    with open_bytes(file) as stream:
+        yield from split_lines(read_blocks(stream, str(file), encoding), str(file))
+
+
+def open_bytes(file: Path) -> io.BufferedIOBase:
+    """The file's content, unpacked if its name ends in .xz, .gz or .bz2."""
+    stream: io.BufferedIOBase = _OPENERS.get(file.suffix.lower(), open)(file, "rb")
+    return stream
+
+
+def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:
+    begun: list[str] = []
+    for block in blocks:
+        *lines, rest = block.split("\n")
+        if lines:
+            lines[0] = "".join(begun) + lines[0]
+            begun = []
+            yield from lines
+        begun.append(rest)
+        if len(begun) > 1 and sum(map(len, begun)) > MAX_LINE:
+            message = _("{file} has a line of more than {limit:,} characters.")
+            raise QiaopinError(message.format(file=name, limit=MAX_LINE))
+    if last := "".join(begun):
+        yield last
+
+
+def read_blocks(stream: io.BufferedIOBase, name: str, encoding: str | None = None) -> Iterator[str]:
+    """A stream's text as soon as it arrives, with every line end made a line feed.
+
+    A block may end inside a line. `name` stands for the stream in messages.
+    """
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    decoder = _decoder(encoding) if encoding else None
+    line, at_start = 1, True
+    while True:
+        block = _read(stream.read1, name)
+        # ASCII reads alike in UTF-8 and GBK, so the choice waits for the first other byte.
+        if decoder is None and (not block.isascii() or _CONTROLS.search(block.decode())):
+            if not block.endswith((b"\n", b"\n\0")):
+                block += _read(stream.readline, name)
+            encoding = _encoding_of(block, name)
+            decoder = _decoder(encoding)
+        try:
+            text = decoder.decode(block, final=not block) if decoder else block.decode()
+        except UnicodeError as error:
+            line += block.count(b"\n", 0, getattr(error, "start", 0))
+            message = _("{file}:{line}: not valid {encoding} text. Check the file's encoding.")
+            raise QiaopinError(message.format(file=name, line=line, encoding=encoding)) from error
+        text = line_ends.decode(text, final=not block)
+        if text:
+            # Files joined with `cat` carry a byte order mark at the start of each part.
+            text = text.replace("\n\ufeff", "\n")
+            yield text.removeprefix("\ufeff") if at_start else text
+            line, at_start = line + text.count("\n"), text.endswith("\n")
+        if not block:
+            return
+
+
+def _read(read: Callable[[int], bytes], name: str) -> bytes:
+    try:
+        return read(_BLOCK_BYTES)
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        message = _("Cannot read {file}: {cause}.")
+        raise QiaopinError(message.format(file=name, cause=error)) from error
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text, such as base64
+    except (LookupError, ValueError) as error:
+        message = _("{encoding!r} is not an encoding like 'utf-8', 'gbk' or 'big5'.")
+        raise QiaopinError(message.format(encoding=encoding)) from error
+    return codecs.getincrementaldecoder(encoding)()
+
+
+def _encoding_of(sample: bytes, name: str) -> str:
+    """The first encoding in which the sample is text.
+
+    Statistical detectors misread a few in a hundred one-line Chinese inputs, even in UTF-8.
+    """
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif _GBK_LIKE_UTF8.fullmatch(sample) and _TWO_HANZI.search(sample):
+        encodings = ["gb18030"]
+    else:
+        encodings = ["utf-8", "gb18030"]
+    for encoding in encodings:
+        if _as_text(sample, encoding):
+            return encoding
+    # Almost any bytes decode as UTF-16, so without its mark they must look like Chinese or English.
+    unusual, encoding = min(
+        (len(_UNUSUAL.findall(text)) / len(text) if text else 1.0, encoding)
+        for encoding in ("utf-16-le", "utf-16-be")
+        for text in [_as_text(sample, encoding)]
+    )
+    if b"\0" in sample and unusual < 0.25:
+        return encoding
+    if _CONTROLS.search(sample.decode("latin-1")):
+        raise QiaopinError(_("{file} is not a text file.").format(file=name))
+    return "utf-8"  # decoding will name the line at fault
+
+
+def _as_text(sample: bytes, encoding: str) -> str:
+    """The sample decoded, or nothing if it is not text in this encoding."""
+    is_whole = len(sample) < _BLOCK_BYTES and not sample.endswith(b"\n")
+    try:
+        text = _decoder(encoding).decode(sample, final=is_whole)
+    except UnicodeError:
+        return ""
+    # Logs and scraped pages hold a stray control character; binary files are full of them.
+    is_binary = len(_CONTROLS.findall(text)) > len(text) // 100 + (b"\0" not in sample)
+    return "" if is_binary else text or "\ufeff"

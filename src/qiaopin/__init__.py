@@ -5,9 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from qiaopin.data.errors import QiaopinError as QiaopinError
+    from qiaopin.ime.text.tokens import Token as Token
+    from qiaopin.ime.text.tool import TextTool as TextTool
+    from qiaopin.ime.text.tool import annotate as annotate
+    from qiaopin.ime.text.tool import segment as segment
+    from qiaopin.ime.text.tool import tag as tag
 
 # Public name -> its module. Each is imported on first use, so that `import qiaopin` is instant.
 _HOMES = {
+    "Token": "qiaopin.ime.text.tokens",
+    "TextTool": "qiaopin.ime.text.tool",
+    "segment": "qiaopin.ime.text.tool",
+    "tag": "qiaopin.ime.text.tool",
+    "annotate": "qiaopin.ime.text.tool",
     "QiaopinError": "qiaopin.data.errors",
 }
 __all__ = list(_HOMES)

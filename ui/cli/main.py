@@ -24,6 +24,7 @@ COMMANDS = {
 TRAIN_COMMANDS = {
     "lm": "train_lm_command:train_lm",
     "tagger": "train_tagger_command:train_tagger",
+    "text-models": "train_tagger_command:train_text_models",
     "scorer": "train_scorer_command:train_scorer",
 }
 

@@ -1,0 +1,1 @@
+"""Cuts text into tokens, tags them and reads them out."""

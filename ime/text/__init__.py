@@ -1,0 +1,1 @@
+"""The text tool: words, tags and pinyin for any text."""

@@ -1,0 +1,1 @@
+"""What every sequence model shares: features, forward-backward and Viterbi."""

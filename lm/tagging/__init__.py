@@ -1,0 +1,1 @@
+"""Segmenters and taggers: their features, training and files."""
