@@ -60,7 +60,7 @@ class Decoder:
         self._graph = SyllableGraph(spellings, literals)
         self._context: str | None = None
         self._leading: dict[tuple[int, int], NDArray[np.void]] = {}  # by range of columns
-        self.use_layer(empty_layer(model.size))
+        self.use_layer(empty_layer())
 
     def use_layer(self, layer: UserLayer) -> None:
         self._lexicons = (self.model.lexicon, layer.dictionary, layer.learned)

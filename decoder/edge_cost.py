@@ -4,42 +4,60 @@ import math
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from qiaopin.decoder.user_layer import Habits
 from qiaopin.lm.ngram.table import NgramTable, step
-from qiaopin.lm.ngram.vocabulary import UNKNOWN
+from qiaopin.lm.ngram.vocabulary import MARKERS, UNKNOWN
 
 _LN10 = math.log(10)
+_FIRST_WORD = len(MARKERS)
+_DISCOUNT = 1.0  # a pair that was met this often counts half
+_PAIR_PICK = 0.5  # what each pick of a pair takes off its cost
+_MOST_PAIR_PICKS = 3.0
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def discounted(count: float) -> float:
+    return count * count / (count + _DISCOUNT)
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def pair_slot(pairs: NDArray[np.void], first: int, second: int) -> int:
+    """Where the pair is, or else the free slot where it belongs."""
+    mask = len(pairs) - 1
+    slot = ((first * 0x9E3779B1 + second * 0x85EBCA77) >> 9) & mask
+    while pairs[slot].first and (pairs[slot].first != first or pairs[slot].second != second):
+        slot = (slot + 1) & mask
+    return slot
 
 
 @njit(cache=True, nogil=True, _nrt=False)
 def word_cost(
     ngrams: NgramTable, habits: Habits, last: int, pair: int, word: int, own_cost: float
 ) -> tuple[float, float, int]:
-    """The n-gram cost, what the habits add to it (0 or less; inf if hidden), and the next pair.
+    """The word's cost, what the user's picks add (0 or less; inf if hidden), and the next pair.
 
-    `own_cost` is the entry's; it is in neither result.
+    `own_cost` is the entry's; it is in neither result. Mere use goes into the first, since only
+    a pick is a verdict that a rescorer has to respect.
     """
     size = len(ngrams.unigram)
     known = word if word < size else UNKNOWN
     cost, next_pair = step(ngrams, last if last < size else UNKNOWN, pair, known)
     if known == UNKNOWN:
         cost -= ngrams.unigram[UNKNOWN]  # the entry's own cost stands in for the unigram
-    share = np.float64(habits.alone[word])
-    if share == 0:
+    if len(habits.words) == 0:
         return cost, 0.0, next_pair
-    if share < 0:
-        return cost, np.inf, next_pair
-    share *= habits.carry[last]
-    low, high = habits.first_pair[last], habits.first_pair[last + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if habits.pair_word[middle] == word:
-            share += habits.pair_share[middle]
-            break
-        if habits.pair_word[middle] < word:
-            low = middle + 1
-        else:
-            high = middle
+    habit, before = habits.words[word], habits.words[last]
     plain = cost + own_cost if known == UNKNOWN else cost
-    return cost, min(-math.log10(habits.keep + share * math.exp(plain * _LN10)), 0.0), next_pair
+    change, picked = max(habit.shift + before.leave, -plain), np.float64(habit.picked)
+    if habit.seen and before.pair_scale:
+        found = habits.pairs[pair_slot(habits.pairs, last, word)]
+        if found.first:
+            share = before.pair_scale * discounted(found.written + found.typed)
+            change = -math.log10(math.exp(-_LN10 * (plain + change)) + share) - plain
+            if found.picks > 0 and last >= _FIRST_WORD:
+                # A pair that is mostly right without a pick needs no help.
+                picks = found.picks * found.picks / max(found.typed, found.picks)
+                picked -= _PAIR_PICK * min(picks, _MOST_PAIR_PICKS)
+    return cost + habits.strength * change, picked, next_pair

@@ -1,4 +1,12 @@
-"""What a user adds to a model: their own words, and how often they use each word."""
+"""What a user adds to a model: their own words, and how often they use each word and pair.
+
+A word's probability P after `last` becomes
+
+    P * 10 ** -(shift[word] + leave[last])  +  pair_scale[last] * discounted(count of the pair)
+
+`shift` rescales P to the user's vocabulary and so keeps all that the n-grams know of context.
+The second term is the user's own bigram model. Both count what was typed and what was written.
+"""
 
 from typing import NamedTuple
 
@@ -7,39 +15,43 @@ from numpy.typing import NDArray
 
 from qiaopin.decoder.lexicon import Lexicon, empty_lexicon
 
-HIDDEN = -1.0
+# What the search reads about a word.
+HABIT = np.dtype(
+    [
+        ("shift", np.float32),  # a cost
+        ("picked", np.float32),  # a cost, 0 or less, for being picked; inf if the word is hidden
+        ("leave", np.float32),  # a cost; what its pairs take from all the words after it
+        ("pair_scale", np.float32),  # 0 if no pair starts with it
+        ("seen", np.int32),  # whether a pair ends with it
+    ]
+)
+PAIR = np.dtype(
+    [
+        ("first", np.int32),  # 0 in a free slot, since UNKNOWN starts no pair
+        ("second", np.int32),
+        ("written", np.float32),
+        ("typed", np.float32),
+        ("picks", np.float32),
+    ]
+)
 
 
 class Habits(NamedTuple):
-    """The user's own bigram model, already multiplied by its weight in the mix.
+    """Ids past the model's vocabulary are the user's own words."""
 
-    A word's probability becomes max(P, keep * P + alone[word] * carry[last] + pair(last, word)).
-    Ids past the model's vocabulary are the user's own words. Words whose `alone` is 0 have no pairs.
-    """
-
-    keep: float
-    alone: NDArray[np.float32]  # per word; 0 if never used, HIDDEN if never to be offered
-    carry: NDArray[np.float32]  # per word; the share of `alone` that applies after it
-    first_pair: NDArray[np.int32]  # pairs after word w: first_pair[w]:first_pair[w+1]
-    pair_word: NDArray[np.int32]  # per pair; its second word, sorted within a run
-    pair_share: NDArray[np.float32]
+    words: NDArray[np.void]  # HABIT; per id, or empty when the user has no data
+    pairs: NDArray[np.void]  # PAIR; a hash table whose size is a power of two, never full
+    strength: float = 1.0  # how far all but the picks count, from 0 to 1
 
 
 class UserLayer(NamedTuple):
     """Entries whose word the n-grams lack carry their whole unigram cost in `cost`."""
 
     dictionary: Lexicon  # large, and seldom rebuilt
-    learned: Lexicon  # small, and rebuilt as the user types
+    learned: Lexicon  # small, and changed as the user types
     habits: Habits
 
 
-def empty_layer(vocabulary_size: int) -> UserLayer:
-    habits = Habits(
-        1.0,
-        np.zeros(vocabulary_size, np.float32),
-        np.ones(vocabulary_size, np.float32),
-        np.zeros(vocabulary_size + 1, np.int32),
-        np.empty(0, np.int32),
-        np.empty(0, np.float32),
-    )
+def empty_layer() -> UserLayer:
+    habits = Habits(np.zeros(0, HABIT), np.zeros(1, PAIR))
     return UserLayer(empty_lexicon(), empty_lexicon(), habits)

@@ -1,6 +1,7 @@
 """What typing teaches: counts of words and of pairs, which fade, and corrections."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -52,6 +53,18 @@ class Learned(NamedTuple):
     pairs: list[tuple[str, str, float, float, int]]
     corrections: list[Correction]  # oldest first
 
+    def as_of(self, era: int) -> tuple[list[Count], list[Count]]:
+        """The uses and the pairs, faded to `era`."""
+        faded = cache(lambda then: fading(era - then))
+        uses, pairs = (
+            [
+                Count(a, b, times * faded(then), picks * faded(then))
+                for a, b, times, picks, then in rows
+            ]
+            for rows in (self.uses, self.pairs)
+        )
+        return uses, pairs
+
 
 def fading(eras: int) -> float:
     return float(0.5 ** (eras / HALF_LIFE))
@@ -91,15 +104,24 @@ def take_back(connection: Connection, lesson: Lesson) -> None:
             f"DELETE FROM {table} WHERE ({key}) = (?, ?) AND count < {_UNDONE}",
             [count[:2] for count in counts],
         )
-    connection.executemany(
-        f"DELETE FROM corrections WHERE ({', '.join(Correction._fields)}) = (?,?,?,?,?,?,?)",
-        lesson.corrections,
-    )
+    _delete(connection, lesson.corrections)
     _correct(connection, lesson.replaced)
     for entry in lesson.new_words:
         words.delete(connection, words.Kind.LEARNED, entry.text, entry.reading)
         touch(connection, "scrub")
     touch(connection, "erased")
+
+
+def drop_corrections(connection: Connection, corrections: Sequence[Correction]) -> bool:
+    if found := _delete(connection, corrections) > 0:
+        touch(connection, "erased", "scrub")
+    return found
+
+
+def knows(connection: Connection, text: str) -> bool:
+    """Whether `text` is a word of the user's, or one that they have typed."""
+    is_used = connection.execute("SELECT 1 FROM uses WHERE text = ?", (text,)).fetchone()
+    return bool(is_used) or words.has(connection, text)
 
 
 def merge(connection: Connection, lesson: Lesson) -> None:
@@ -139,6 +161,11 @@ def _combine(
             counts,
         )
     touch(connection, "learning")
+
+
+def _delete(connection: Connection, corrections: Sequence[Correction]) -> int:
+    query = f"DELETE FROM corrections WHERE ({', '.join(Correction._fields)}) = (?,?,?,?,?,?,?)"
+    return connection.executemany(query, corrections).rowcount
 
 
 def _correct(

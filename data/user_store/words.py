@@ -1,6 +1,6 @@
 """The user's dictionaries and their words. A function given a connection is part of a write."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -58,6 +58,17 @@ def of_kinds(store: UserStore, *kinds: Kind) -> list[Entry]:
         kinds,
     )
     return list(map(Entry._make, rows))
+
+
+def columns(store: UserStore, kind: Kind) -> Iterator[tuple[list[str], list[str], list[float]]]:
+    """The texts, readings and weights of each enabled dictionary; far quicker than `of_kinds`."""
+    for texts, readings, weights in store.rows(
+        "SELECT group_concat(text, char(10)), group_concat(reading, char(10)),"
+        f" group_concat(CAST(weight AS INTEGER)) FROM words WHERE dictionary IN ({ENABLED}"
+        " AND kind = ?) GROUP BY dictionary",
+        (kind,),
+    ):
+        yield texts.split("\n"), readings.split("\n"), list(map(float, weights.split(",")))
 
 
 def search(store: UserStore, query: str, offset: int = 0, limit: int = -1) -> list[Row]:
@@ -138,14 +149,15 @@ def erase(
         connection.execute(f"DELETE FROM {table} WHERE {same}", word)
     if not has(connection, text):
         connection.execute("DELETE FROM pairs WHERE :text IN (first, second)", word)
+        if homes:
+            connection.execute("DELETE FROM corrections WHERE instr(before, :text)", word)
+            connection.execute("DELETE FROM hidden WHERE text = :text", word)
         query = "DELETE FROM cuts WHERE text = :text OR instr(tokens, json_quote(:text))"
         if connection.execute(query, word).rowcount:
             touch(connection, "cuts")
         query = "DELETE FROM style WHERE :text IN (first, second)"
         if not keep_style and connection.execute(query, word).rowcount:
             touch(connection, "style")
-        if homes:
-            connection.execute("DELETE FROM hidden WHERE text = :text", word)
     if changes == connection.total_changes:
         return False
     for (dictionary,) in homes:

@@ -1,0 +1,1 @@
+"""What the program knows of one user: learning, their dictionaries, and retraining."""

@@ -1,0 +1,169 @@
+"""Corrections, applied to the first candidate after all ranking, so that no model overrules them.
+
+A correction holds only between the same neighbouring keys. That is what lets a single one be
+final without spoiling other sentences; what it means for those is left to the habits.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from os.path import commonprefix
+from typing import NamedTuple
+
+from qiaopin.data.user_store.learning import Correction
+from qiaopin.decoder.model import Model
+from qiaopin.decoder.syllable_graph import SEPARATOR
+from qiaopin.ime.candidates import Word
+from qiaopin.lm.ngram.table import NO_PAIR, step
+from qiaopin.lm.ngram.vocabulary import END, START, cut
+
+_TAIL = 3  # keys by which the index finds the corrections that may end at a place
+_CONTEXT_SAY = 0.7  # a new context that favours another word by more than this cost wins
+
+
+class Match(NamedTuple):
+    order: int  # later corrections have higher ones
+    start: int
+    correction: Correction
+
+
+def context_end(context: str) -> str:
+    return context[-2:].rpartition("\n")[2]
+
+
+class Corrections:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        # By all their keys, then by the rest of what sets them apart.
+        self._all: dict[str, dict[tuple[str, ...], tuple[int, Correction]]] = {}
+        self._lengths: dict[str, set[int]] = {}  # of those keys, by their tail
+        self._order = count()
+        self._keys = ""
+        self._found: list[list[Match]] = [[]]  # in each prefix of `_keys`
+
+    def add(self, corrections: Iterable[Correction]) -> list[Correction]:
+        """Returns those that they replace."""
+        replaced = []
+        for correction in corrections:
+            keys = "".join(correction[2:5])
+            self._lengths.setdefault(keys[-_TAIL:], set()).add(len(keys))
+            alike = self._all.setdefault(keys, {})
+            if old := alike.get(correction[:5]):
+                replaced.append(old[1])
+            alike[correction[:5]] = next(self._order), correction
+            self._keys = ""
+        return replaced
+
+    def remove(self, corrections: Iterable[Correction]) -> None:
+        for correction in corrections:
+            self._all.get("".join(correction[2:5]), {}).pop(correction[:5], None)
+            self._keys = ""
+
+    def matches(self, scheme: str, keys: str) -> list[Match]:
+        """Like the lattice, this does only the newest key's work."""
+        if not self._all:
+            return []
+        kept = len(self._keys if keys.startswith(self._keys) else commonprefix([keys, self._keys]))
+        del self._found[kept + 1 :]
+        self._keys = keys
+        for end in range(kept + 1, len(keys) + 1):
+            self._found.append(self._found[-1] + self._ending(keys[:end]))
+        return [
+            match
+            for match in self._found[-1]
+            if match.correction.scheme == scheme
+            and (match.correction.trail or match.start + len(match.correction.keys) == len(keys))
+        ]
+
+    def apply(
+        self, matches: list[Match], keys: str, context: str, words: Sequence[Word]
+    ) -> tuple[list[Word], list[Correction]]:
+        """`words` as corrected, and the corrections that hold for them."""
+        before = context_end(context)
+
+        def is_exact(match: Match) -> bool:
+            return bool(match.start) or match.correction.before == before
+
+        fixed: list[Word] = []
+        applied = []
+        result = list(words)
+        for match in sorted(matches, key=lambda match: (is_exact(match), match.order))[::-1]:
+            correction, start = match.correction, match.start
+            new = Word(
+                correction.text,
+                tuple(correction.reading.split()),
+                start,
+                start + len(correction.keys),
+            )
+            if any(word.start < new.end and new.start < word.end for word in fixed):
+                continue
+            changed = _spliced(result, new, keys)
+            if changed and (is_exact(match) or self._suits(context, correction, result, changed)):
+                fixed.append(new)
+                applied.append(correction)
+                result = changed
+        return result, applied
+
+    def _ending(self, keys: str) -> list[Match]:
+        lengths = {*self._lengths.get(keys[-_TAIL:], ()), *range(1, _TAIL)}
+        return [
+            Match(order, len(keys) - length + len(correction.lead), correction)
+            for length in lengths
+            if length <= len(keys) and keys[-length:] in self._all
+            for order, correction in self._all[keys[-length:]].values()
+            if correction.lead or length == len(keys)
+        ]
+
+    def _suits(
+        self, context: str, correction: Correction, old: list[Word], new: list[Word]
+    ) -> bool:
+        """Whether this context speaks against the correction little more than its own did."""
+        old_text, new_text = ("".join(word.text for word in words)[:6] for words in (old, new))
+
+        def lead(context: str) -> float:
+            return self._cost(context, new_text) - self._cost(context, old_text)
+
+        return old_text == new_text or lead(context) - lead(correction.before) < _CONTEXT_SAY
+
+    def _cost(self, context: str, text: str) -> float:
+        total, last, pair = 0.0, START, NO_PAIR
+        cutter = self._model.cutter
+        for word in cut(cutter, context[-6:])[0][-2:].tolist() + cut(cutter, text)[0].tolist():
+            cost, pair = step(self._model.ngrams, last, pair, word)
+            total += cost
+            last, pair = (START, NO_PAIR) if word == END else (word, pair)
+        return total
+
+
+def _spliced(words: list[Word], new: Word, keys: str) -> list[Word]:
+    """`words` with `new` over its span; none if that would cut through a syllable."""
+
+    def pieces(wanted: Callable[[Word], bool]) -> list[Word]:
+        return [
+            piece
+            for word in words
+            for piece in ([word] if wanted(word) else _characters(word, keys))
+            if wanted(piece)
+        ]
+
+    head = pieces(lambda word: word.end <= new.start)
+    tail = pieces(lambda word: word.start >= new.end)
+    head_end, tail_start = head[-1].end if head else 0, tail[0].start if tail else len(keys)
+    return [*head, new, *tail] if (head_end, tail_start) == (new.start, new.end) else []
+
+
+def _characters(word: Word, keys: str) -> list[Word]:
+    """The word's characters with their keys; none if those cannot be told apart."""
+    if len(word.text) != len(word.reading):
+        return []
+    ends, place = [], word.start
+    for syllable in word.reading:
+        place += len(commonprefix([syllable, keys[place : word.end]]))
+        while keys.startswith(SEPARATOR, place):
+            place += 1
+        ends.append(place)
+    if place != word.end:
+        if word.end - word.start != 2 * len(word.reading):
+            return []
+        ends = list(range(word.start + 2, word.end + 1, 2))  # shuangpin
+    spans = zip(word.text, word.reading, [word.start, *ends], ends, strict=False)
+    return [Word(text, (syllable,), start, end) for text, syllable, start, end in spans]

@@ -1,0 +1,102 @@
+"""Candidates that the user put in a place of their own, and those that they hid."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from functools import partial
+
+from qiaopin.data.user_store.marks import Phrase, Pin
+from qiaopin.decoder.syllable_graph import SEPARATOR
+from qiaopin.ime.candidates import Candidate, Word
+from qiaopin.ime.personal.entries import is_pinyin
+from qiaopin.ime.personal.templates import filled
+
+Placed = tuple[int, Candidate]  # the position, from 1
+
+_MOST_BY_INITIALS = 2
+_SURELY_NOT_PINYIN = 5  # keys; shorter ones, such as `ok` or `bz`, are often abbreviations
+
+
+class Shortlist:
+    def __init__(self) -> None:
+        self.hidden: Mapping[str, str] = {}
+        self.pins: dict[str, list[Pin]] = {}  # by keys
+        self._phrases: dict[str, list[Phrase]] = {}  # by code
+        # Text and reading, by keys; the newest last.
+        self._spelt: dict[str, list[tuple[str, str]]] = {}
+        self._by_initials: dict[str, list[tuple[str, str]]] = {}
+
+    def set_marks(self, pins: list[Pin], hidden: Mapping[str, str], phrases: list[Phrase]) -> None:
+        self.hidden, self.pins, self._phrases = hidden, {}, {}
+        for pin in pins:
+            self.pins.setdefault(pin.keys, []).append(pin)
+        for phrase in phrases:
+            if phrase.position > 0:
+                self._phrases.setdefault(phrase.code, []).append(phrase)
+
+    def add_words(self, words: Iterable[tuple[str, str]]) -> None:
+        """Offer words with Latin letters for their keys, and others for their initials."""
+        for word in words:
+            index, keys = self._index_of(word[1])
+            index.setdefault(keys, []).append(word)
+
+    def remove_words(self, words: Iterable[tuple[str, str]]) -> None:
+        for word in words:
+            index, keys = self._index_of(word[1])
+            index[keys] = [other for other in index.get(keys, []) if other != word]
+
+    def phrases(self, code: str) -> list[Phrase]:
+        return [
+            phrase._replace(text=filled(phrase.text, datetime.now()))
+            for phrase in self._phrases.get(code, ())
+        ]
+
+    def placed(self, keys: str) -> list[Placed]:
+        """Of two for one position, the earlier gets it."""
+        placed = [
+            (1, word_candidate(pin.text, pin.reading, pin.covers))
+            for pin in self.pins.get(keys, ())
+        ]
+        if keys in self._phrases:
+            placed += [(p.position, Candidate(p.text, len(keys))) for p in self.phrases(keys)]
+        letters = keys.replace(SEPARATOR, "")
+        for text, reading in self._spelt.get(letters.lower(), ()):
+            is_clear = len(letters) >= _SURELY_NOT_PINYIN or not text.isascii()
+            position = 1 if is_clear and not is_abbreviation(reading) else 2
+            placed.append((position, word_candidate(text, reading, len(keys))))
+        for text, reading in self._by_initials.get(letters, [])[::-1][:_MOST_BY_INITIALS]:
+            placed.append((3, word_candidate(text, reading, len(keys))))
+        return placed
+
+    def merged(self, placed: list[Placed], candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+        """No candidate comes later than its position, or twice, or at all if it is hidden."""
+        waiting = sorted(placed, key=lambda item: item[0])
+        others = iter(candidates)
+        seen: set[str] = set()
+        while True:
+            is_due = waiting and waiting[0][0] <= len(seen) + 1
+            candidate = None if is_due else next(others, None)
+            if candidate is None:
+                if not waiting:
+                    return
+                candidate = waiting.pop(0)[1]
+            if candidate.text not in seen and candidate.text not in self.hidden:
+                seen.add(candidate.text)
+                yield candidate
+
+    def _index_of(self, reading: str) -> tuple[dict[str, list[tuple[str, str]]], str]:
+        if not is_pinyin(reading):
+            return self._spelt, reading.replace(" ", "")
+        initials = "".join(syllable[0] for syllable in reading.split())
+        # An initial that is a vowel makes the keys whole pinyin for other words: `ba`, `de`.
+        is_distinct = len(initials) > 2 or (len(initials) == 2 and initials[1] not in "aeo")
+        return self._by_initials, initials if is_distinct else ""
+
+
+def is_abbreviation(reading: str) -> bool:
+    """Whether the keys are so few that they mostly mean something else."""
+    return len(reading.replace(" ", "")) < 3
+
+
+def word_candidate(text: str, reading: str, end: int) -> Candidate:
+    words = [Word(text, tuple(reading.split()), 0, end)] if reading else []
+    return Candidate(text, end, partial(tuple, words))
