@@ -50,8 +50,11 @@ _ALONE = [final for initial, final in _PARTS if not initial]
 
 
 def _shuangpin(zh_ch_sh: str, rows: str, *leads: str) -> Scheme:
-    """`rows` are like `q:iu s:iong,ong`. A syllable with no initial is typed in each way that
-    `leads` names: "spelt" (`aa`, `an`, `ah`), or its final's key after "o" or its "first" letter."""
+    """`rows` are like `q:iu s:iong,ong`.
+
+    A syllable with no initial is typed in each way that `leads` names: as "spelt" (`aa`, `an`,
+    `ah`), or by its final's key after "o" or after its "first" letter.
+    """
     finals: dict[str, tuple[str, ...]] = dict(_VOWELS)
     for key, names in (row.split(":") for row in rows.split()):
         for name in names.split(","):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from qiaopin.data.errors import QiaopinError
+from qiaopin.data.files import replacing
 from qiaopin.data.folders import home_folder
 from qiaopin.data.language import _
 from qiaopin.data.toml_files import read_toml, toml_text
@@ -84,10 +85,9 @@ def save_settings(changes: Mapping[str, Any]) -> None:
     for key, value in changes.items():
         value = checked_value(key, value)
         document[written.get(key, key)] = sorted(value) if isinstance(value, frozenset) else value
-    draft = file.with_suffix(".part")
     try:
-        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-        draft.replace(file)
+        with replacing(file) as stream:
+            stream.write(tomlkit.dumps(document).encode())
     except OSError as error:
         message = _("Cannot save {file}: {cause}.")
         raise QiaopinError(message.format(file=file, cause=error.strerror)) from error

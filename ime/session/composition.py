@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from qiaopin.ime.candidates import Word
+from qiaopin.ime.personal.memory import Choice, Lesson, Memory
 
 
 class Pick(NamedTuple):
     text: str  # as it will be committed
     words: tuple[Word, ...]  # in simplified characters; none if there is nothing to learn
     keys: str
-    was_first: bool  # whether it was the candidate offered first
+    passed_over: tuple[Word, ...] | None = None  # the first candidate's words, if this was another
 
 
 class Composition:
@@ -61,3 +62,13 @@ class Composition:
     def undo_pick(self) -> None:
         self.keys = self.picks.pop().keys + self.keys
         self.caret = len(self.keys)
+
+    def teach(self, memory: Memory, context: str) -> Lesson:
+        """Have `memory` learn the picks, which were made after `context`."""
+        choices, keys = [], ""
+        for pick in self.picks:
+            start = len(keys)
+            words = [w._replace(start=start + w.start, end=start + w.end) for w in pick.words]
+            choices.append(Choice(tuple(words), pick.passed_over is not None))
+            keys += pick.keys
+        return memory.learn(context, keys, choices, self.picks[0].passed_over or ())

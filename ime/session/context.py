@@ -2,7 +2,7 @@
 
 from qiaopin.ime.session.keys import NAMED_KEYS, Key
 
-CONTEXT_LENGTH = 1000  # characters; a quotation may have been opened far back
+_KEPT = 1000  # characters; a quotation may have been opened far back
 _CURSOR_STAYS = frozenset({"Shift", "CapsLock", "Esc", "Delete"})
 
 
@@ -12,10 +12,10 @@ class Context:
         self._earlier = ""  # typed before the cursor moved; it may hold a quotation's start
 
     def set(self, text: str) -> None:
-        self.text, self._earlier = text[-CONTEXT_LENGTH:], ""
+        self.text, self._earlier = text[-_KEPT:], ""
 
     def add(self, text: str) -> None:
-        self.text = (self.text + text)[-CONTEXT_LENGTH:]
+        self.text = (self.text + text)[-_KEPT:]
 
     def follow(self, key: Key) -> None:
         """Guess what the application does with a key that it is given."""
@@ -26,7 +26,7 @@ class Context:
         elif key.name == "Backspace" and not (key.ctrl or key.alt):
             self.text = self.text[:-1]
         elif (key.name in NAMED_KEYS or len(key.name) == 1) and key.name not in _CURSOR_STAYS:
-            self.text, self._earlier = "", (self._earlier + self.text)[-CONTEXT_LENGTH:]
+            self.text, self._earlier = "", (self._earlier + self.text)[-_KEPT:]
 
     def is_open(self, opening: str, closing: str) -> bool:
         """A quotation of several paragraphs opens again in each, so only this line counts."""

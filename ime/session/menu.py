@@ -19,6 +19,10 @@ class Menu:
         self._has(start + self._size)
         return tuple(self._made[start : start + self._size])
 
+    def first(self) -> Candidate:
+        self._has(0)
+        return self._made[0]
+
     def highlighted(self) -> Candidate:
         return self.shown()[self.highlight]
 

@@ -4,12 +4,22 @@ import re
 from collections.abc import Callable
 from string import ascii_letters, digits
 
+from qiaopin.data.errors import QiaopinError
 from qiaopin.decoder.lattice import MAX_KEYS
 from qiaopin.decoder.syllable_graph import SEPARATOR
 from qiaopin.ime.backend import Backend, load_backend
 from qiaopin.ime.candidates import Candidate
 from qiaopin.ime.converter import Conversion
-from qiaopin.ime.offers import Offer, is_formula, offer, predictions
+from qiaopin.ime.offers import (
+    CONTEXT_LENGTH,
+    as_typed,
+    front_half,
+    is_formula,
+    offer,
+    plain_context,
+    predictions,
+)
+from qiaopin.ime.personal.memory import Lesson
 from qiaopin.ime.session.composition import Composition, Pick
 from qiaopin.ime.session.context import Context
 from qiaopin.ime.session.keys import Key
@@ -19,11 +29,11 @@ from qiaopin.ime.session.punctuation import INSIDE_NUMBERS, chinese_mark, full_w
 from qiaopin.ime.session.view import Modes, Outcome, View
 from qiaopin.ime.settings import Settings
 from qiaopin.ime.sources.addresses import is_verbatim, starts_address
+from qiaopin.ime.traditional import simplified
 
 _LETTERS = dict(zip(ascii_letters + "ü", ascii_letters + "v", strict=True))
 _DIGITS = frozenset(digits)
 _TAKES_DIGITS = re.compile(r"[A-Z]+|.*\d")  # as in A4, or after one digit has got in
-_CONVERSION_CONTEXT = 64  # characters
 _HANDLED, _PASSED = Outcome(True), Outcome(False)
 
 
@@ -41,6 +51,7 @@ class Session:
         self._predicted: Menu | None = None
         self._shift_alone = False
         self._after_digit = False
+        self._lesson: Lesson | None = None  # of the commit just made
 
     # Keys
 
@@ -51,6 +62,10 @@ class Session:
         self._shift_alone = key.name == "Shift" and not (key.ctrl or key.alt)
         if key.name == "Shift":
             return _PASSED
+        lesson, self._lesson = self._lesson, None
+        if lesson and key.name == "Backspace":
+            self.backend.memory.unlearn(lesson)
+            self.backend.use_memory()
         outcome = self._respond(key)
         self._after_digit = key.character in _DIGITS and not outcome.handled
         if not outcome.handled and not self._typed.keys:
@@ -106,10 +121,8 @@ class Session:
 
     def choose(self, index: int) -> str:
         """Pick the candidate at `index` on the page."""
-        menu = self._menu()
-        if menu is None or not 0 <= index < len(menu.shown()):
-            return ""
-        return self._pick(menu.shown()[index], was_first=not (index or menu.page))
+        candidate = self._shown(index)
+        return self._pick(candidate) if candidate else ""
 
     def turn_page(self, pages: int) -> None:
         if menu := self._menu():
@@ -121,26 +134,39 @@ class Session:
 
     def pin(self, index: int) -> None:
         """Always offer this candidate first for these keys."""
+        self._mark(index, self.backend.memory.pin)
+
+    def unpin(self, index: int) -> None:
+        self._mark(index, lambda keys, candidate: self.backend.memory.restore(keys, candidate.text))
+
+    def is_pinned(self, index: int) -> bool:
+        candidate = self._shown(index)
+        memory, keys = self.backend.memory, self._typed.keys
+        return candidate is not None and memory.is_pinned(keys, simplified(candidate).text)
 
     def hide(self, index: int) -> None:
         """Never offer this candidate."""
+        self._mark(index, lambda keys, candidate: self.backend.memory.hide(candidate))
 
     def forget(self, index: int) -> None:
         """Drop what was learned about this candidate."""
+        self._mark(index, self.backend.memory.forget)
 
     def set_context(self, text: str) -> None:
         """The text before the cursor. Until it is given, the session follows what was typed."""
-        known = self._context.text[-_CONVERSION_CONTEXT:]
+        known = self._context.text[-CONTEXT_LENGTH:]
         self._context.set(text)
-        if text[-_CONVERSION_CONTEXT:] != known:
+        if text[-CONTEXT_LENGTH:] != known:
             self._offered = None
             if not (known and text.endswith(known)):  # the cursor has moved
-                self._predicted, self._after_digit = None, False
+                self._predicted, self._lesson, self._after_digit = None, None, False
 
     def switch(self, **modes: bool) -> str:
         """Set fields of Modes. Leaving Chinese commits the letters as typed."""
         self._modes = self.modes._replace(**modes)
         self._offered = self._predicted = None
+        if self._modes.traditional:
+            self.backend.traditional()  # so that no letter waits for it
         return "" if self._modes.chinese else self.commit_as_typed()
 
     def commit_as_typed(self) -> str:
@@ -153,6 +179,7 @@ class Session:
         self._cancel()
         self._context.set("")
         self._shift_alone = self._after_digit = False
+        self._lesson = None
 
     # Responding to a key
 
@@ -282,7 +309,7 @@ class Session:
     def _type_directly(self, key: Key, committed: str, chinese: bool = True) -> Outcome:
         """A character outside any composition, after the text that it has `committed`."""
         text = character = key.character
-        self._predicted = None
+        self._predicted = self._lesson = None  # Backspace would now only delete this character
         if not key.keypad:
             in_number = self._after_digit and character in INSIDE_NUMBERS
             if chinese and self._modes.chinese_punctuation and not in_number:
@@ -304,34 +331,35 @@ class Session:
 
     def _commit_front(self) -> str:
         """Make room by committing the picks, or else the words in the first half of the keys."""
-        typed, conversion = self._typed, self.conversion
+        typed, is_address = self._typed, self._takes_any_key()
         keys_after_caret = len(typed.keys) - typed.caret
         if not typed.picks:
             half = len(typed.keys) // 2
-            cuts = (
-                [word.end for word in conversion.words(conversion.paths[0])]
-                if conversion and conversion.paths
-                else []
-            )
-            cut = next((cut for cut in cuts if cut >= half), half)
-            front = next(self._candidates(typed.keys[:cut], 0).candidates)
-            text = front.text if conversion else typed.keys[:cut]
-            typed.pick(Pick(text, front.words(), typed.keys[:cut], was_first=True))
+            front = Candidate(typed.keys[:half], half)
+            if not is_address:
+                front = front_half(
+                    self.backend, typed.keys, self._before(), self._modes.traditional
+                )
+            typed.pick(Pick(front.text, (), typed.keys[: front.end]))  # unseen, so not learned
         committed = self._commit()
-        self._typed.keys, self._typed.continues_address = typed.keys, conversion is None
+        self._typed.keys, self._typed.continues_address = typed.keys, is_address
         self._typed.move_caret(len(typed.keys) - keys_after_caret)
         return committed
 
-    def _pick(self, candidate: Candidate, was_first: bool = False) -> str:
+    def _pick(self, candidate: Candidate) -> str:
         typed = self._typed
-        typed.pick(Pick(candidate.text, candidate.words(), typed.keys[: candidate.end], was_first))
+        first = self._offer()[0].first() if typed.keys else candidate
+        passed_over = None if candidate is first else first.words()
+        typed.pick(
+            Pick(candidate.text, candidate.words(), typed.keys[: candidate.end], passed_over)
+        )
         self._offered = None
         if typed.keys:
             return ""
         committed = self._commit()
         if self._settings.prediction:
             words = predictions(self.backend, self._context.text, self._modes.traditional)
-            menu = Menu(words, self._settings.page_size)
+            menu = Menu(iter(list(words)), self._settings.page_size)
             self._predicted = menu if menu.shown() else None
         return committed
 
@@ -343,11 +371,15 @@ class Session:
         return committed
 
     def _commit(self, letters: str = "") -> str:
-        text = self._typed.picked_text + (
-            full_width(letters) if self._modes.full_width else letters
-        )
+        typed, lesson = self._typed, None
+        if not (letters or self._modes.private) and any(pick.words for pick in typed.picks):
+            context = plain_context(self.backend, self._context.text, self._modes.traditional)
+            lesson = typed.teach(self.backend.memory, context)
+            self.backend.use_memory()
+        text = typed.picked_text + (full_width(letters) if self._modes.full_width else letters)
         self._cancel()
         self._context.add(text)
+        self._lesson = lesson
         return text
 
     def _cancel(self) -> None:
@@ -371,17 +403,34 @@ class Session:
         self._follow_backend()
         return self._offer()[0] if self._typed.keys else self._predicted
 
+    def _shown(self, index: int) -> Candidate | None:
+        page = menu.shown() if (menu := self._menu()) else ()
+        return page[index] if 0 <= index < len(page) else None
+
+    def _mark(self, index: int, change: Callable[[str, Candidate], object]) -> None:
+        if candidate := self._shown(index):
+            try:
+                change(self._typed.keys, simplified(candidate))
+            except QiaopinError as error:
+                self.backend.notify(str(error))
+            self.backend.use_memory()
+            self._predicted = None
+
     def _offer(self) -> tuple[Menu, Conversion | None]:
         if self._offered is None:
-            candidates, conversion = self._candidates(self._typed.keys, self._typed.caret)
+            typed = self._typed
+            candidates, conversion = (
+                as_typed(typed.keys)
+                if typed.continues_address
+                else offer(
+                    self.backend, typed.keys, self._before(), self._modes.traditional, typed.caret
+                )
+            )
             self._offered = Menu(candidates, self._settings.page_size), conversion
         return self._offered
 
-    def _candidates(self, keys: str, caret: int) -> Offer:
-        if self._typed.continues_address:
-            return Offer(iter([Candidate(keys, len(keys))]))
-        context = self._context.text[-_CONVERSION_CONTEXT:] + self._typed.picked_text
-        return offer(self.backend, keys, context, self._modes.traditional, caret)
+    def _before(self) -> str:
+        return self._context.text[-CONTEXT_LENGTH:] + self._typed.picked_text
 
     def _follow_backend(self) -> None:
         """A mode that was switched by hand stays so until its own setting changes."""

@@ -2,7 +2,10 @@
 
 import re
 
-_START = re.compile(r"(?:www|ftp)\.|(?:https?|ftp|file|mailto):|[a-z0-9]+@", re.IGNORECASE)
+_PROTOCOL = r"(?:www|ftp)\.|(?:https?|ftp|file|mailto):"
+ADDRESS = rf"(?<![a-zA-Z0-9])(?i:{_PROTOCOL}|[a-z0-9._-]{{1,64}}@)[!-~]+"  # a whole one in a line
+
+_START = re.compile(rf"{_PROTOCOL}|[a-z0-9]+@", re.IGNORECASE)
 _MARK = re.compile(r"[^A-Za-z0-9';]")
 
 

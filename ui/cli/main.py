@@ -26,6 +26,7 @@ TRAIN_COMMANDS = {
     "tagger": "train_tagger_command:train_tagger",
     "text-models": "train_tagger_command:train_text_models",
     "scorer": "train_scorer_command:train_scorer",
+    "tables": "train_tables_command:train_tables",
 }
 
 
