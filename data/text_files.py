@@ -67,7 +67,7 @@ def read_blocks(stream: io.BufferedIOBase, name: str, encoding: str | None = Non
         if decoder is None and (not block.isascii() or _CONTROLS.search(block.decode())):
             if not block.endswith((b"\n", b"\n\0")):
                 block += _read(stream.readline, name)
-            encoding = _encoding_of(block, name)
+            encoding = encoding_of(block, name)
             decoder = _decoder(encoding)
         try:
             text = decoder.decode(block, final=not block) if decoder else block.decode()
@@ -102,7 +102,7 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder(encoding)()
 
 
-def _encoding_of(sample: bytes, name: str) -> str:
+def encoding_of(sample: bytes, name: str) -> str:
     """The first encoding in which the sample is text.
 
     Statistical detectors misread a few in a hundred one-line Chinese inputs, even in UTF-8.

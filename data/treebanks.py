@@ -13,7 +13,7 @@ Sentence = list[tuple[str, str]]  # (word, tag); never empty
 
 _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){3,}")
 _SLASHED_WORD = re.compile(r"(.+)/([^/]+)")
-# People's Daily brackets a compound: [中央/n 电视台/n]nt. Its words count, and the bracket does not.
+# People's Daily brackets a compound: [中央/n 电视台/n]nt. Only its words count.
 _COMPOUND_MARKS = re.compile(r"(?<!\S)\[(?=[^\s/]+/)|(?<=[A-Za-z])\]/?[A-Za-z]+(?!\S)")
 _COLUMN_TITLES = {"word", "token", "form", "text", "词", "词语"}
 _LINES_TO_TELL_FORMAT = 200

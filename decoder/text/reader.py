@@ -8,10 +8,11 @@ from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.data.array_files import Arrays
-from qiaopin.data.syllables import SYLLABLES, Reading, standard_syllable
+from qiaopin.data.syllables import SYLLABLE_IDS, SYLLABLES, standard_syllable
 from qiaopin.decoder.text.reading_rules import RULES, SURNAMES, Neighbour, reading_alone
 from qiaopin.decoder.text.segmenter import Offsets
 from qiaopin.decoder.text.tagger import Labels
+from qiaopin.decoder.text.user_words import Numbers, UserWords
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import (
     LENGTH,
@@ -53,8 +54,11 @@ class Reader:
         self._tables = arrays["usual"], arrays["words"], arrays["word_sounds"], self._notes
 
     @cached_property
-    def _toneless(self) -> list[str]:
-        return [standard_syllable(name) or "" for name in self._names]
+    def _toneless(self) -> Numbers:
+        """Each sound's syllable id."""
+        return np.array(
+            [SYLLABLE_IDS.get(standard_syllable(name) or "", -1) for name in self._names]
+        )
 
     def sounds(
         self, codes: Symbols, plain: Symbols, ends: Offsets, labels: Labels, tags: Sequence[str]
@@ -78,26 +82,16 @@ class Reader:
                 sounds[start] = self._numbers[name]
         return sounds
 
-    def toneless(self, codes: Symbols, plain: Symbols) -> Reading:
-        """The syllables of a text taken as one word."""
-        if not len(codes):
-            return ()
-        ends = np.array([len(codes)], np.int32)
-        sounds, _doubts = _sounds_by_word(codes, plain, ends, ends, -1, *self._tables)
-        return tuple([self._toneless[sound] for sound in sounds.tolist() if sound])
-
-    def impose(self, reading: Reading, codes: Symbols, sounds: Sounds) -> None:
-        """Make a word's sounds agree with the reading that its user gave, adding the tones."""
-        places = (
-            range(len(codes)) if len(reading) == len(codes) else np.flatnonzero(sounds).tolist()
-        )
-        if len(places) != len(reading):
-            return
-        for place, syllable in zip(places, reading, strict=True):
-            if sounds[place] and self._toneless[sounds[place]] != syllable:
-                names = (*self._choices(codes[place]), syllable.replace("v", "ü"))
-                name = next((name for name in names if standard_syllable(name) == syllable), "")
-                sounds[place] = self._numbers.get(name, sounds[place])
+    def impose(
+        self, own: UserWords, entries: Numbers, codes: Symbols, ends: Offsets, sounds: Sounds
+    ) -> None:
+        """Make the sounds of the user's words agree with their readings, adding the tones."""
+        wanted = _wanted_syllables(own.syllables, own.syllable_ends, entries, ends, sounds)
+        for offset in np.flatnonzero((wanted >= 0) & (wanted != self._toneless[sounds])).tolist():
+            syllable = SYLLABLES[wanted[offset]]
+            names = (*self._choices(codes[offset]), syllable.replace("v", "ü"))
+            name = next(name for name in names if standard_syllable(name) == syllable)
+            sounds[offset] = self._numbers[name]
 
     def _choices(self, code: int) -> list[str]:
         first, end = self._arrays["first_choice"][code : code + 2]
@@ -189,6 +183,27 @@ def _sounds_by_word(
             count += 1
         before, start = start, end
     return sounds, doubts[:count]
+
+
+@njit(cache=True, nogil=True)
+def _wanted_syllables(
+    syllables: Sounds, syllable_ends: Numbers, entries: Numbers, ends: Offsets, sounds: Sounds
+) -> Numbers:
+    """For each hanzi, its syllable's id in a reading that fits its token; else -1."""
+    wanted = np.full(len(sounds), -1)
+    for token in range(len(ends)):
+        if entries[token]:
+            start, end = ends[token - 1] if token else 0, ends[token]
+            place, hanzi = syllable_ends[entries[token] - 1], 0
+            size = syllable_ends[entries[token]] - place
+            for offset in range(start, end):
+                hanzi += sounds[offset] > 0
+            if size == hanzi or size == end - start:  # the A of A股 may have one too
+                for offset in range(start, end):
+                    if sounds[offset]:
+                        wanted[offset] = syllables[place]
+                    place += sounds[offset] > 0 or size > hanzi
+    return wanted
 
 
 @njit(cache=True, nogil=True)

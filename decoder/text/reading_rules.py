@@ -25,7 +25,11 @@ _DEBT = "钱 款 债 贷 贷款 书 给 回 回去 回来 清 房贷 了"
 
 # The first rule that holds wins. If none does, the character keeps its usual reading.
 RULES = {
-    "地": [Rule("dì", after=f"{_COUNT} q p 的 一 两"), Rule("de", "u"), Rule("de", after="a d", before="v p d")],
+    "地": [
+        Rule("dì", after=f"{_COUNT} q p 的 一 两"),
+        Rule("de", "u"),
+        Rule("de", after="a d", before="v p d"),
+    ],
     "得": [
         Rule("dé", before="了 过 到 出 奖 分"),
         Rule("dé", after="不", before="v p"),
@@ -41,7 +45,11 @@ RULES = {
         Rule("zhǎng", "v", after="r d v"),
         Rule("zhǎng", "n", after="n nt"),
     ],
-    "行": [Rule("háng", "q"), Rule("háng", after="m 每 各 哪 该 本 我 同"), Rule("háng", "n", after="这 那 n")],
+    "行": [
+        Rule("háng", "q"),
+        Rule("háng", after="m 每 各 哪 该 本 我 同"),
+        Rule("háng", "n", after="这 那 n"),
+    ],
     "重": [Rule("zhòng", after=_DEGREE), Rule("chóng", "d q"), Rule("chóng", before="v")],
     "还": [
         Rule("huán", before=_DEBT),
@@ -49,7 +57,9 @@ RULES = {
         Rule("huán", "v", before="w y r n m 的"),
     ],
     "为": [
-        Rule("wéi", after="成 作 称 认 视 变 改 分 名 定 列 选 评 誉 较 最 更 极 尤 颇 约 身 转 沦"),
+        Rule(
+            "wéi", after="成 作 称 认 视 变 改 分 名 定 列 选 评 誉 较 最 更 极 尤 颇 约 身 转 沦"
+        ),
         Rule("wéi", before="主 准 止 例 由 荣 期"),
         Rule("wéi", "v"),
     ],
@@ -83,7 +93,11 @@ RULES = {
     "差": [Rule("chā", "n")],
     "假": [Rule("jià", after="请 放 休 q 天 个 的", before="w y 了 v d")],
     "觉": [Rule("jiào", after="睡 一 个 了 着 好 过")],
-    "中": [Rule("zhòng", before="奖 毒 枪 计 招"), Rule("zhòng", "v", before="了"), Rule("zhòng", after="猜 击 射 选 打 考 说")],
+    "中": [
+        Rule("zhòng", before="奖 毒 枪 计 招"),
+        Rule("zhòng", "v", before="了"),
+        Rule("zhòng", after="猜 击 射 选 打 考 说"),
+    ],
     "称": [Rule("chèng", after="杆")],
     "盛": [Rule("chéng", "v")],
     "应": [Rule("yìng", "p"), Rule("yìng", before="了 邀")],
@@ -112,7 +126,7 @@ RULES = {
     "划": [Rule("huá", before="船 破 伤 了 过 开")],
     "炸": [Rule("zhá", before="至 鸡 鱼 薯条 一下 熟")],
     "啊": [Rule("a", after="v a n r y u d q")],
-}  # fmt: skip
+}
 
 SURNAMES = {
     row[0]: row[1:]

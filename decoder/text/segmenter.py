@@ -18,7 +18,7 @@ from qiaopin.lm.sequence.string_table import (
     find_strings,
     string_table,
 )
-from qiaopin.lm.sequence.viterbi import viterbi
+from qiaopin.lm.sequence.viterbi import NO_NAN, viterbi
 from qiaopin.lm.tagging.boundary_features import (
     AFTER,
     BEFORE,
@@ -119,7 +119,7 @@ def _scores(
     return scores
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, fastmath=NO_NAN)
 def _cut(
     plain: Symbols,
     table: KeyTable,

@@ -11,10 +11,10 @@ from qiaopin.decoder.text.segmenter import Offsets, label_marginals
 from qiaopin.lm.sequence.key_table import KeyTable, extend_key, key_table, look_up
 from qiaopin.lm.sequence.packed_scores import LANES, pack, unpack
 from qiaopin.lm.sequence.string_table import Symbols
-from qiaopin.lm.sequence.viterbi import viterbi
+from qiaopin.lm.sequence.viterbi import slack_of, viterbi
 from qiaopin.lm.tagging.model import TextModel
 from qiaopin.lm.tagging.model_files import from_lines, to_lines
-from qiaopin.lm.tagging.tag_features import TEMPLATE_COUNT, Words, tag_features
+from qiaopin.lm.tagging.tag_features import TEMPLATE_COUNT, tag_features
 from qiaopin.lm.tagging.tag_set import TAGS, TAGS_OF_KINDS, WHITESPACE_TAG
 from qiaopin.lm.tagging.units import KIND_COUNT, read_units
 
@@ -39,32 +39,44 @@ class ChainTagger(Tagger):
     def __init__(self, arrays: Arrays) -> None:
         self.tags = (*to_lines(arrays["tags"]), WHITESPACE_TAG)
         self._vocabulary = arrays["entries"], arrays["tag_hints"]
-        self._weights = arrays["features"], arrays["weights"], arrays["fixed_labels"]
+        self._weights = arrays["features"], arrays["weights"]
+        self._fixed = arrays["kind_labels"], arrays["sure_labels"]
         self._transitions = arrays["tag_transitions"]
+        self._slack = slack_of(self._transitions)
 
     @staticmethod
     def prepare(model: TextModel) -> Arrays:
         keys, steps, transitions = model.tagging
-        fixed_labels = np.full(KIND_COUNT, -1, np.int32)
+        kind_labels = np.full(KIND_COUNT, -1, np.int32)
         if set(model.tags) == set(TAGS):
             for kind, tag in TAGS_OF_KINDS.items():
-                fixed_labels[kind] = model.tags.index(tag)
+                kind_labels[kind] = model.tags.index(tag)
         return {
             "tags": from_lines(model.tags),
             "entries": model.vocabulary.table,
             "tag_hints": model.vocabulary.tag_hints,
             "features": key_table(_scrambled(keys), np.arange(1, len(keys) + 1)),
             "weights": pack(np.pad(steps, ((1, 0), (0, 0)))),  # row 0 is for unknown features
-            "fixed_labels": fixed_labels,
+            "kind_labels": kind_labels,
+            "sure_labels": model.sure_labels,
             "tag_transitions": transitions,
         }
 
     def label(self, plain: Symbols, ends: Offsets) -> Labels:
-        return _label(plain, ends, *self._vocabulary, *self._weights, self._transitions)
+        return _label(
+            plain,
+            ends,
+            *self._vocabulary,
+            *self._weights,
+            *self._fixed,
+            self._transitions,
+            self._slack,
+        )
 
     def label_chances(self, plain: Symbols, ends: Offsets, labels: Labels) -> NDArray[np.float64]:
         words = tag_features(plain, *read_units(plain), ends, *self._vocabulary)
-        scores = word_scores(words, *self._weights, len(self._transitions))
+        fixed = self._fixed[0][words.kinds]
+        scores = word_scores(words.keys, fixed, *self._weights, len(self._transitions))
         chances = np.ones(len(ends))
         for first, end in zip(words.first_word[:-1], words.first_word[1:], strict=True):
             marginals = label_marginals(scores[first:end], self._transitions)
@@ -83,26 +95,32 @@ def _scrambled(keys: NDArray[np.int64]) -> NDArray[np.uint64]:
 
 @njit(cache=True, nogil=True)
 def word_scores(
-    words: Words, features: KeyTable, weights: NDArray[np.int64], fixed_labels: Labels, width: int
+    keys: NDArray[np.int64],
+    fixed: Labels,
+    features: KeyTable,
+    weights: NDArray[np.int64],
+    width: int,
 ) -> NDArray[np.float64]:
-    """The sum of the weights of each [word, label]."""
-    keys = _scrambled(words.keys.reshape(-1))
-    rows = np.empty(len(keys), np.uint32)
-    for place in range(len(keys)):
-        rows[place] = look_up(features, keys[place])
-    scores = np.empty((len(words.keys), width))
-    for word in range(len(scores)):
+    """The sum of the weights of each [word, label], unless the word's label is `fixed` (not -1)."""
+    rows, count = np.empty((len(keys), TEMPLATE_COUNT), np.uint32), 0
+    scores, open_words = np.empty((len(keys), width)), np.empty(len(keys), np.uint32)
+    for word in range(len(keys)):
+        for label in range(width):
+            scores[word, label] = 0 if label == fixed[word] else -np.inf
+        open_words[np.uint64(count)] = word
+        count += fixed[word] < 0
+    for place in range(count):
+        for template in range(TEMPLATE_COUNT):
+            key = extend_key(np.uint64(0), keys[open_words[place], template])
+            rows[place, template] = look_up(features, key)
+    for place in range(count):
         for group in range(weights.shape[1]):
             total = 0
             for template in range(TEMPLATE_COUNT):
-                total += weights[rows[np.uint64(word * TEMPLATE_COUNT + template)], group]
+                total += weights[rows[place, template], group]
             for lane in range(LANES):
                 if group * LANES + lane < width:
-                    scores[word, group * LANES + lane] = unpack(total, lane)
-        fixed = fixed_labels[words.kinds[word]]
-        if fixed >= 0:
-            for label in range(width):
-                scores[word, label] = 0 if label == fixed else -np.inf
+                    scores[open_words[place], np.uint64(group * LANES + lane)] = unpack(total, lane)
     return scores
 
 
@@ -114,16 +132,33 @@ def _label(
     tag_hints: NDArray[np.uint8],
     features: KeyTable,
     weights: NDArray[np.int64],
-    fixed_labels: Labels,
+    kind_labels: Labels,
+    sure_labels: NDArray[np.uint8],
     transitions: NDArray[np.float64],
+    slack: NDArray[np.float64],
 ) -> Labels:
     units, unit_ends = read_units(plain)
     words, width = tag_features(plain, units, unit_ends, ends, entries, tag_hints), len(transitions)
-    scores = word_scores(words, features, weights, fixed_labels, width)
-    chosen, labels = np.empty(len(scores), np.int32), np.empty(len(ends), np.int32)
+    chosen, labels = np.empty(len(words.tokens), np.int32), np.empty(len(ends), np.int32)
+    for word in range(len(chosen)):
+        by_kind = kind_labels[words.kinds[word]]
+        chosen[word] = by_kind if by_kind >= 0 else np.int32(sure_labels[words.entries[word]]) - 1
+    scores = word_scores(words.keys, chosen, features, weights, width)
+    # A fixed label parts the chain, so only the runs of words between such labels need a search.
     for sentence in range(len(words.first_word) - 1):
         first, end = words.first_word[sentence], words.first_word[sentence + 1]
-        viterbi(scores[first:end], transitions, width, chosen[first:end])
+        start = first
+        for word in range(first, end + 1):
+            if word < end and chosen[word] < 0:
+                continue
+            if start < word:
+                for label in range(width):
+                    if start > first:
+                        scores[start, label] += transitions[chosen[start - 1], label]
+                    if word < end:
+                        scores[word - 1, label] += transitions[label, chosen[word]]
+                viterbi(scores[start:word], transitions, width, chosen[start:word], slack)
+            start = word + 1
     for token in range(len(ends)):
         labels[token] = width  # whitespace
     for word in range(len(chosen)):

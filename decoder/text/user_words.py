@@ -1,14 +1,16 @@
-"""The user's own words and splits, laid over what the segmenter finds."""
+"""The user's own words and corrections, laid over what the segmenter finds."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.data.array_files import Arrays
-from qiaopin.data.syllables import SYLLABLE_IDS, SYLLABLES, Reading
+from qiaopin.data.syllables import SYLLABLE_IDS
 from qiaopin.decoder.text.segmenter import Offsets, Segmenter
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import (
@@ -28,13 +30,16 @@ MAX_LENGTH = 63  # characters; a longer word is passed over
 _NEEDED_CHANCE = np.array([1, 1, 0.1, 0.01, 1e-4, 0])
 _PLACEHOLDER = PUNCTUATION << KIND_SHIFT | ord("_")
 
+_IN_UNIT, _IN_GUESSED_WORD, _IN_KNOWN_WORD, _CUT = range(4)  # what can lie at an offset
+
+Numbers = NDArray[np.int64]
+
 
 class OwnWord(NamedTuple):
     text: str
-    tag: str | None = None
-    reading: Reading = ()  # toneless
-    is_correction: bool = False  # made by hand in the text tool, so it outranks the model
-    pieces: tuple[str, ...] = ()  # for a remembered split; they join to give `text`
+    tag: str = ""
+    reading: str = ""  # toneless syllables between spaces
+    pieces: tuple[str, ...] = ()  # of a correction made by hand; they join to give `text`
 
 
 class KnownWords(NamedTuple):
@@ -42,100 +47,107 @@ class KnownWords(NamedTuple):
     word_classes: NDArray[np.uint8]  # per entry; 0 unless it is a word of the lexicon
 
 
+def prepare_layer(words: Iterable[OwnWord], characters: Symbols) -> Arrays:
+    """Of two words with one text the later counts, keeping a tag or reading that it lacks."""
+    by_text: dict[str, OwnWord] = {}
+    for word in words:
+        if old := by_text.pop(word.text, None):
+            word = word._replace(tag=word.tag or old.tag, reading=word.reading or old.reading)
+        if len(word.text) <= MAX_LENGTH and word.text.strip().splitlines() == [word.text]:
+            by_text[word.text] = word
+    rows = by_text.values()
+    tags = {tag: place for place, tag in enumerate(sorted({"", *(row.tag for row in rows)}), -1)}
+    strings = pack_strings(list(by_text))
+    syllables, syllable_counts = array("H"), []
+    for row in rows:
+        numbers = [SYLLABLE_IDS[name] for name in row.reading.split() if name in SYLLABLE_IDS]
+        syllables.extend(numbers)
+        syllable_counts.append(len(numbers))
+    return {
+        "table": string_table(strings._replace(symbols=characters[strings.symbols])),
+        "tags": from_lines(list(tags)[1:]),
+        "tag_places": np.array([tags[row.tag] for row in rows], np.int32),
+        "cuts": np.array([_cut_bits(row.pieces) if row.pieces else 0 for row in rows], np.int64),
+        "syllables": np.array(syllables, np.uint16),
+        "syllable_counts": np.array(syllable_counts, np.int64),
+    }
+
+
+def _cut_bits(pieces: tuple[str, ...]) -> int:
+    """Bit n is set if a piece starts n characters in."""
+    return sum(1 << start for start in {0, *accumulate(map(len, pieces[:-1]))})
+
+
 class UserWords:
-    """Entry 0 stands for no word."""
+    """Layers from `prepare_layer`, of which a later one prevails. Entry 0 stands for no word."""
 
-    def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
-        self.tags = tuple(to_lines(arrays["tags"]))
-        self.tag_places: NDArray[np.int32] = arrays["tag_places"]  # per entry; -1 if it has no tag
-        self.is_read: NDArray[np.bool_] = arrays["is_read"]  # per entry; whether it has a reading
+    def __init__(self, layers: Sequence[Arrays]) -> None:
+        def joined(name: str, nothing: list[int]) -> NDArray[Any]:
+            first = np.array(nothing, layers[0][name].dtype)
+            return np.concatenate([first, *(layer[name] for layer in layers)])
 
-    @staticmethod
-    def prepare(words: Iterable[OwnWord], characters: Symbols) -> Arrays:
-        """Of two words with one text the later counts, keeping a tag or reading that it lacks."""
-        by_text: dict[str, OwnWord] = {}
-        for word in words:
-            if earlier := by_text.get(word.text):
-                word = word._replace(
-                    tag=word.tag or earlier.tag, reading=word.reading or earlier.reading
-                )
-            if 0 < len(word.text) <= MAX_LENGTH and word.text.strip().splitlines() == [word.text]:
-                by_text[word.text] = word
-        rows = [OwnWord(""), *by_text.values()]
-        tags = {
-            tag: place for place, tag in enumerate(sorted({word.tag or "" for word in rows}), -1)
-        }
-        strings = pack_strings([word.text for word in rows[1:]])
-        syllables = [SYLLABLE_IDS.get(name, 0) for word in rows for name in word.reading]
-        return {
-            "table": string_table(strings._replace(symbols=characters[strings.symbols])),
-            "tags": from_lines(list(tags)[1:]),
-            "tag_places": np.array([tags[word.tag or ""] for word in rows], np.int32),
-            "is_correction": np.array([word.is_correction or bool(word.pieces) for word in rows]),
-            "cuts": np.array([_cut_bits(word.pieces) for word in rows], np.int64),
-            "is_read": np.array([bool(word.reading) for word in rows]),
-            "syllables": np.array(syllables, np.uint16),
-            "syllable_ends": np.cumsum([len(word.reading) for word in rows]),
-        }
+        sizes = [len(layer["cuts"]) for layer in layers]
+        offsets = [0, *accumulate(sizes[:-1])]
+        self._tables = list(zip((layer["table"] for layer in layers), offsets, strict=True))
+        self._cuts = joined("cuts", [0])  # per entry; 0 unless it is a correction
+        self.syllables = joined("syllables", [])  # their ids
+        self.syllable_ends = np.cumsum(joined("syllable_counts", [0]))  # per entry
+        self.tag_places = joined("tag_places", [-1])  # per entry; -1 if it has no tag
+        self.tags: tuple[str, ...] = ()
+        for layer, offset, size in zip(layers, offsets, sizes, strict=True):
+            places = self.tag_places[offset + 1 : offset + 1 + size]
+            places[places >= 0] += len(self.tags)
+            self.tags += tuple(to_lines(layer["tags"]))
 
-    def reading(self, entry: int) -> Reading:
-        first, end = self._arrays["syllable_ends"][entry - 1 : entry + 1]
-        return tuple(SYLLABLES[number] for number in self._arrays["syllables"][first:end].tolist())
-
-    def entries(self, plain: Symbols, ends: Offsets) -> NDArray[np.int32]:
+    def entries(self, plain: Symbols, ends: Offsets) -> Numbers:
         """The entry of each token."""
-        return _entries(self._arrays["table"], plain, ends)
+        entries = np.zeros(len(ends), np.int64)
+        for table, offset in self._tables:
+            _find_entries(table, offset, plain, ends, entries)
+        return entries
 
     def cut(self, plain: Symbols, segmenter: Segmenter, lexicon: KnownWords) -> Offsets:
         """The segmenter's tokens, with the user's words whole unless they would cut better ones.
 
         A better word is one of `lexicon` that holds the match, or that the model is sure of.
+        Corrections are then replayed, oldest first; they yield only to a word that holds them.
         """
         ends = segmenter.cut(plain)
-        matches = find_strings(self._arrays["table"], plain)
-        if not len(matches):
+        found = [(find_strings(table, plain), offset) for table, offset in self._tables]
+        found = [(matches, offset) for matches, offset in found if len(matches)]
+        if not found:
             return ends
+        matches = np.concatenate([matches + np.array([0, 0, offset]) for matches, offset in found])
+        # One character can bring a tag or a reading, but never makes a cut.
+        starts, lengths, entries = matches[matches[:, 1] > 1].T.copy()
+        stops, cuts = starts + lengths, self._cuts[entries]
+
         standing = _standing(plain, ends, *lexicon)
-        starts, lengths, entries = matches.T.astype(np.int64)
-        stops, is_correction = starts + lengths, self._arrays["is_correction"][entries]
-        at_start, at_stop = standing[starts], standing[stops]
-        token_at = np.cumsum(standing == _CUT)
+        at_start, at_stop, token_at = standing[starts], standing[stops], np.cumsum(standing == _CUT)
         in_known_word = (at_start == _IN_KNOWN_WORD) | (at_stop == _IN_KNOWN_WORD)
-        in_one_token = token_at[starts] == token_at[stops - 1]
-        fits = (at_start != _IN_UNIT) & (at_stop != _IN_UNIT) & ~(in_known_word & in_one_token)
-        fits &= lengths > 1  # one character can bring a tag or a reading, but never makes a cut
-        if (contested := fits & in_known_word & ~is_correction).any():
+        fits = (cuts == 0) & (at_start != _IN_UNIT) & (at_stop != _IN_UNIT)
+        fits &= ~in_known_word | (token_at[starts] != token_at[stops - 1])
+        if (fits & in_known_word).any():
             chances = np.where(standing == _IN_KNOWN_WORD, segmenter.cut_chances(plain), 1)
             needed = _NEEDED_CHANCE[np.minimum(lengths, len(_NEEDED_CHANCE) - 1)]
-            fits &= ~contested | (np.minimum(chances[starts], chances[stops]) >= needed)
+            fits &= np.minimum(chances[starts], chances[stops]) >= needed
         crosses = (at_start != _CUT) | (at_stop != _CUT)
-        order = np.lexsort((starts, crosses, -lengths, ~is_correction))
+        order = np.lexsort((starts, crosses, -lengths))
         chosen = _without_overlaps(order[fits[order]], starts, stops, len(plain))
         if len(crossing := chosen[crosses[chosen]]):
             # What is left of the words that were cut may belong with their other neighbours.
             ends = segmenter.cut(_hidden(plain, starts[crossing], stops[crossing]))
-        cuts = self._arrays["cuts"][entries[chosen]]
-        return _overlaid(ends, starts[chosen], stops[chosen], cuts)
-
-
-def _cut_bits(pieces: tuple[str, ...]) -> int:
-    """Bit n is set if a piece ends n characters in."""
-    bits = offset = 0
-    for piece in pieces[:-1]:
-        offset += len(piece)
-        bits |= 1 << offset
-    return bits
-
-
-_IN_UNIT, _IN_GUESSED_WORD, _IN_KNOWN_WORD, _CUT = range(4)
+            standing = _standing(plain, ends, *lexicon)
+        corrections = np.flatnonzero(cuts)
+        order = np.concatenate((chosen, corrections[np.argsort(entries[corrections])]))
+        _lay_over(standing, starts[order], stops[order], cuts[order])
+        return np.flatnonzero(standing == _CUT)[1:].astype(np.int32)
 
 
 @njit(cache=True, nogil=True)
 def _standing(
     plain: Symbols, ends: Offsets, entries: KeyTable, word_classes: NDArray[np.uint8]
 ) -> NDArray[np.uint8]:
-    """What lies at each offset."""
     units, unit_ends = read_units(plain)
     standing = np.zeros(len(plain), np.uint8)
     standing[0], first = _CUT, 1
@@ -146,14 +158,12 @@ def _standing(
         is_known = word_classes[value_of(entries, units, first, last + 1)] > 0
         for place in range(first, last):
             standing[unit_ends[place]] = _IN_KNOWN_WORD if is_known else _IN_GUESSED_WORD
-        standing[end], first = _CUT, last + 1
+        standing[end], first = _CUT, last + (unit_ends[last] == end)
     return standing
 
 
 @njit(cache=True, nogil=True)
-def _without_overlaps(
-    order: NDArray[np.intp], starts: NDArray[np.int64], stops: NDArray[np.int64], length: int
-) -> NDArray[np.intp]:
+def _without_overlaps(order: Numbers, starts: Numbers, stops: Numbers, length: int) -> Numbers:
     is_taken, count = np.zeros(length, np.uint8), 0
     for match in order:
         taken = 0
@@ -167,32 +177,30 @@ def _without_overlaps(
     return order[:count]
 
 
-def _hidden(plain: Symbols, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> Symbols:
+def _hidden(plain: Symbols, starts: Numbers, stops: Numbers) -> Symbols:
     depth = np.bincount(starts, minlength=len(plain)) - np.bincount(stops, minlength=len(plain))
     return np.where(np.cumsum(depth) > 0, np.uint32(_PLACEHOLDER), plain)
 
 
 @njit(cache=True, nogil=True)
-def _overlaid(
-    ends: Offsets, starts: NDArray[np.int64], stops: NDArray[np.int64], cuts: NDArray[np.int64]
-) -> Offsets:
-    is_cut = np.zeros(ends[-1] + 1, np.uint8)
-    for end in ends:
-        is_cut[end] = 1
+def _lay_over(standing: NDArray[np.uint8], starts: Numbers, stops: Numbers, cuts: Numbers) -> None:
     for match in range(len(starts)):
-        for step in range(1, stops[match] - starts[match]):
-            is_cut[starts[match] + step] = cuts[match] >> step & 1
-        is_cut[starts[match]] = is_cut[stops[match]] = 1
-    overlaid, count = np.empty(len(is_cut), np.int32), 0
-    for offset in range(1, len(is_cut)):
-        overlaid[count] = offset
-        count += is_cut[offset]
-    return overlaid[:count]
+        start, stop = starts[match], stops[match]
+        if cuts[match]:
+            is_held = standing[start] == _IN_KNOWN_WORD or standing[stop] == _IN_KNOWN_WORD
+            for offset in range(start + 1, stop):
+                is_held &= standing[offset] != _CUT
+            if is_held or standing[start] == _IN_UNIT or standing[stop] == _IN_UNIT:
+                continue
+        for step in range(1, stop - start):
+            standing[start + step] = _CUT if cuts[match] >> step & 1 else _IN_KNOWN_WORD
+        standing[start] = standing[stop] = _CUT
 
 
 @njit(cache=True, nogil=True)
-def _entries(table: KeyTable, plain: Symbols, ends: Offsets) -> NDArray[np.int32]:
-    entries, start = np.empty(len(ends), np.int32), 0
+def _find_entries(
+    table: KeyTable, offset: int, plain: Symbols, ends: Offsets, entries: Numbers
+) -> None:
     for token in range(len(ends)):
-        entries[token], start = value_of(table, plain, start, ends[token]), ends[token]
-    return entries
+        value = value_of(table, plain, ends[token - 1] if token else 0, ends[token])
+        entries[token] = offset + value if value else entries[token]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-MAX_PASSAGE = 1 << 14  # characters
+MAX_PASSAGE = 1 << 12  # characters
 
 # Where to break an over-long line, best first. No token runs across any but the last of these.
 _BREAKS = [

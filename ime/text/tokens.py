@@ -13,7 +13,8 @@ from numba.core.types import ExternalFunction, float64, intc, intp, void
 from numpy.typing import NDArray
 
 from qiaopin.decoder.text.segmenter import Offsets
-from qiaopin.lm.sequence.string_table import Strings, Symbols, text_of
+from qiaopin.lm.sequence.key_table import extend_key
+from qiaopin.lm.sequence.string_table import Strings, Symbols
 
 
 class Token(NamedTuple):
@@ -47,7 +48,7 @@ NO_CONFIDENCE = np.empty(0)
 class Analysis(NamedTuple):
     """A text's tokens as arrays. Those that were not asked for are empty."""
 
-    text: str
+    codes: Symbols  # the text's code points
     plain: Symbols
     ends: Offsets
     tags: tuple[str, ...] = ()
@@ -58,23 +59,29 @@ class Analysis(NamedTuple):
     def tokens(self, offset: int = 0) -> list[Token]:
         """`offset` is where this text starts in a longer one."""
         tokens: list[Token] = []
-        pinyin = text_of(self.pinyin.symbols) if len(self.pinyin.ends) else ""
         _append_tokens(
-            id(tokens), id(Token), id(None), id(self.text), offset, self.ends,
-            id(self.tags), self.labels, id(pinyin), self.pinyin.ends, self.confidence,
+            id(tokens), id(Token), id(None), _RECENT, offset, self.codes, self.ends,
+            id(self.tags), self.labels, *self.pinyin, self.confidence,
         )  # fmt: skip
         return tokens
 
 
-def words_of(text: str, ends: Offsets) -> list[str]:
+def words_of(codes: Symbols, ends: Offsets) -> list[str]:
     words = [""] * len(ends)
-    _fill_words(id(words), id(text), ends)
+    _fill_words(id(words), _RECENT, codes, ends)
     return words
 
 
 _FIELD_COUNT = len(Token._fields)
 
-_substring = ExternalFunction("PyUnicode_Substring", intp(intp, intp, intp))
+# Strings made lately, so that a word's occurrences share one: each row is a key and a string, of
+# which it holds a reference. The GIL guards it.
+_RECENT_COUNT = 1 << 15
+_RECENT = np.zeros((_RECENT_COUNT, 2), np.int64)
+_KEY, _STRING = 0, 1
+_LONGEST_SHARED = 32  # characters
+
+_from_code_points = ExternalFunction("PyUnicode_FromKindAndData", intp(intc, intp, intp))
 _integer = ExternalFunction("PyLong_FromSsize_t", intp(intp))
 _float = ExternalFunction("PyFloat_FromDouble", intp(float64))
 _allocate = ExternalFunction("PyType_GenericAlloc", intp(intp, intp))
@@ -100,12 +107,29 @@ def _shared(address: int) -> int:
     return address
 
 
+@njit(cache=True, forceinline=True)
+def _string(recent: NDArray[np.int64], codes: Symbols, start: int, end: int) -> int:
+    key = np.uint64(1)
+    for place in range(start, end):
+        key = extend_key(key, codes[np.uint64(place)])
+    row = key & np.uint64(_RECENT_COUNT - 1)
+    if recent[row, _KEY] != np.int64(key):
+        address = np.int64(codes.ctypes.data) + codes.itemsize * start
+        string = _made(_from_code_points(codes.itemsize, address, end - start))
+        if end - start > _LONGEST_SHARED:
+            return string
+        _release(recent[row, _STRING])  # which does nothing to 0
+        recent[row, _KEY], recent[row, _STRING] = np.int64(key), string
+    return _shared(recent[row, _STRING])
+
+
 @njit(cache=True)
-def _fill_words(words: int, text: int, ends: Offsets) -> None:
-    start = 0
+def _fill_words(words: int, recent: NDArray[np.int64], codes: Symbols, ends: Offsets) -> None:
+    start = np.int64(0)
     for token in range(len(ends)):
-        _give_to_list(words, token, _made(_substring(text, start, ends[token])))
-        start = ends[token]
+        end = np.int64(ends[token])
+        _give_to_list(words, token, _string(recent, codes, start, end))
+        start = end
 
 
 @njit(cache=True)
@@ -113,21 +137,22 @@ def _append_tokens(
     tokens: int,
     token_type: int,
     none: int,
-    text: int,
+    recent: NDArray[np.int64],
     offset: int,
+    codes: Symbols,
     ends: Offsets,
     tags: int,
     labels: NDArray[np.int32],
-    pinyin: int,
+    pinyin: Symbols,
     pinyin_ends: NDArray[np.int64],
     confidence: NDArray[np.float64],
 ) -> None:
-    start = pinyin_start = 0
+    start = pinyin_start = np.int64(0)
     boundary = _made(_integer(offset))  # one token's end is the next one's start
     for place in range(len(ends)):
         token = _made(_allocate(token_type, _FIELD_COUNT))
         _hide_from_collector(token)  # strings and numbers can form no cycle
-        _give_to_tuple(token, 0, _made(_substring(text, start, ends[place])))
+        _give_to_tuple(token, 0, _string(recent, codes, start, np.int64(ends[place])))
         _give_to_tuple(token, 1, boundary)
         start = ends[place]
         boundary = _made(_integer(offset + start))
@@ -136,7 +161,7 @@ def _append_tokens(
             token, 3, _shared(_borrow_item(tags, labels[place]) if len(labels) else none)
         )
         if len(pinyin_ends):
-            _give_to_tuple(token, 4, _made(_substring(pinyin, pinyin_start, pinyin_ends[place])))
+            _give_to_tuple(token, 4, _string(recent, pinyin, pinyin_start, pinyin_ends[place]))
             pinyin_start = pinyin_ends[place]
         else:
             _give_to_tuple(token, 4, _shared(none))

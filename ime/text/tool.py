@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from qiaopin.data.syllables import Reading
 from qiaopin.decoder.text.models import LoadedModel, load_model, shipped_model
 from qiaopin.decoder.text.reader import shipped_reader
 from qiaopin.decoder.text.segmenter import Offsets
@@ -70,7 +69,7 @@ class TextTool:
         ends = self._cut(plain, own)
         chances = self._span_chances(plain, ends) if confidence else NO_CONFIDENCE
         if depth == Depth.WORDS:
-            return Analysis(passage, plain, ends, confidence=chances)
+            return Analysis(codes, plain, ends, confidence=chances)
         tagger = self.model.tagger
         tags, labels = tagger.tags, tagger.label(plain, ends)
         if confidence:
@@ -83,15 +82,16 @@ class TextTool:
             tags += own.tags
             if confidence:
                 chances[is_tagged] = 1
-        analysis = Analysis(passage, plain, ends, tags, labels, NO_PINYIN, chances)
+        analysis = Analysis(codes, plain, ends, tags, labels, NO_PINYIN, chances)
         if depth == Depth.TAGS:
             return analysis
-        pinyin = self._pinyin(analysis, codes, own, entries)
-        return Analysis(passage, plain, ends, tags, labels, pinyin, chances)
+        pinyin = self._pinyin(analysis, own, entries)
+        return Analysis(codes, plain, ends, tags, labels, pinyin, chances)
 
     def _words(self, passage: str) -> list[str]:
-        plain = plain_forms(code_points(passage), self.model.characters)
-        return words_of(passage, self._cut(plain, self._user_words()))
+        codes = code_points(passage)
+        plain = plain_forms(codes, self.model.characters)
+        return words_of(codes, self._cut(plain, self._user_words()))
 
     def _cut(self, plain: Symbols, own: UserWords | None) -> Offsets:
         segmenter = self.model.segmenter
@@ -108,19 +108,16 @@ class TextTool:
     def _pinyin(
         self,
         analysis: Analysis,
-        codes: Symbols,
         own: UserWords | None,
-        entries: NDArray[np.int32] | None,
+        entries: NDArray[np.int64] | None,
     ) -> Strings:
         reader = shipped_reader()
-        _text, plain, ends, tags, labels, *_rest = analysis
+        codes, plain, ends, tags, labels, *_rest = analysis
         if not self._has_shipped_tags:
             tags, labels = shipped_model().tagger.tags, shipped_model().tagger.label(plain, ends)
         sounds = reader.sounds(codes, plain, ends, labels, tags)
         if own and entries is not None:
-            for token in np.flatnonzero(own.is_read[entries]).tolist():
-                span = slice(ends[token - 1] if token else 0, ends[token])
-                reader.impose(own.reading(entries[token]), codes[span], sounds[span])
+            reader.impose(own, entries, codes, ends, sounds)
         return reader.pinyin(sounds, ends)
 
 
@@ -148,9 +145,3 @@ def tag(text: str) -> list[Token]:
 def annotate(text: str) -> list[Token]:
     """The tokens of `text`, each with its offsets, tag and toned pinyin."""
     return default_tool().tokens(text, Depth.PINYIN)
-
-
-def reading_of(word: str) -> Reading:
-    """A toneless syllable for each hanzi of a word, like ("yin", "hang"). The rest is skipped."""
-    codes = code_points(word)
-    return shipped_reader().toneless(codes, plain_forms(codes, shipped_model().characters))

@@ -63,11 +63,11 @@ def written(analysis: Analysis, name: str, depth: Depth, line: int, column: int)
     program = _program(name, depth, analysis.tags)
     longest_tag = max(map(len, analysis.tags), default=0)
     per_token = len(program.literals) + 4 * _BYTES_PER_NUMBER + _BYTES_PER_SYMBOL * longest_tag
-    symbols = 2 * len(analysis.text) + len(analysis.pinyin.symbols)
+    symbols = 2 * len(analysis.codes) + len(analysis.pinyin.symbols)
     output = np.empty(per_token * len(analysis.ends) + _BYTES_PER_SYMBOL * symbols, np.uint8)
     goes_on = column > 0 and name != "conllu"  # which starts a sentence for each part of a line
     size = _write(
-        output, *program, code_points(analysis.text), analysis.plain, analysis.ends,
+        output, *program, analysis.codes, analysis.plain, analysis.ends,
         analysis.labels, *analysis.pinyin, line, column, goes_on,
     )  # fmt: skip
     return output[:size].tobytes()

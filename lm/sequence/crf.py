@@ -14,6 +14,7 @@ from qiaopin.lm.sequence.lbfgs import Vector, descend
 
 _CURVATURE_PER_COUNT = 0.02  # about the mean of p(1 - p) in a trained model
 _STEPS_TO_SETTLE = 5
+_FEW_LABELS = 6
 
 
 class CrfLoss:
@@ -30,6 +31,7 @@ class CrfLoss:
         counts = np.concatenate((with_feature.ravel()[self._free], in_a_row.ravel()))
         self.curvature: Vector = (2 * l2 + _CURVATURE_PER_COUNT * counts).astype(np.float32)
         self._examples, self._l2, self._in_a_row = examples, l2, in_a_row
+        self._few_labels = (0,) * (examples.label_count * (examples.label_count <= _FEW_LABELS))
         self._weights = np.zeros(with_feature.shape, np.float32)
 
     def chain(self, point: Vector) -> LinearChain:
@@ -42,7 +44,7 @@ class CrfLoss:
         slopes = LinearChain(np.zeros_like(chain.weights), -self._in_a_row)
         with np.errstate(over="ignore"):
             odds = np.exp(chain.transitions)
-        loss = _add_slopes(self._examples, chain, odds, slopes, (0,) * self._examples.label_count)
+        loss = _add_slopes(self._examples, chain, odds, slopes, self._few_labels)
         loss += self._l2 * float(point @ point) - float((chain.transitions * self._in_a_row).sum())
         parts = (slopes.weights.ravel()[self._free], slopes.transitions.ravel())
         gradient = np.concatenate(parts, dtype=np.float32) + 2 * self._l2 * point
@@ -77,10 +79,11 @@ def _add_slopes(
     chain: LinearChain,
     transition_odds: NDArray[np.float64],
     slopes: LinearChain,
-    one_per_label: tuple[int, ...],
+    few_labels: tuple[int, ...],
 ) -> float:
     """Add the gradient to `slopes` and return the loss, both without the true transitions' part."""
-    width = len(one_per_label)  # a tuple's length is known when compiling, so loops unroll
+    # A tuple's length is known when compiling, so short loops unroll; long ones do better as vectors.
+    width = len(few_labels) if len(few_labels) else examples.label_count
     first, ids, weights = examples.features.first, examples.features.ids, chain.weights
     bounds, labels, weight_slopes = examples.first_position, examples.labels, slopes.weights
     longest = 0

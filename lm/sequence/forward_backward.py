@@ -43,6 +43,10 @@ def forward(odds: Matrix, transitions: Matrix, width: int, beliefs: Matrix) -> f
 
     Fills beliefs[t] with the probability of each label at t, given the positions up to t.
     """
+    into = np.empty((width, width))  # transposed, so that the inner loop reads it in order
+    for before in range(width):
+        for label in range(width):
+            into[label, before] = transitions[before, label]
     log_mass, mass = 0.0, 1.0
     for position in range(len(odds)):
         total = 0.0
@@ -51,7 +55,7 @@ def forward(odds: Matrix, transitions: Matrix, width: int, beliefs: Matrix) -> f
             if position > 0:
                 arriving = 0.0
                 for before in range(width):
-                    arriving += beliefs[position - 1, before] * transitions[before, label]
+                    arriving += beliefs[position - 1, before] * into[label, before]
             beliefs[position, label] = arriving * odds[position, label]
             total += beliefs[position, label]
         if not total > 0:
@@ -79,21 +83,23 @@ def forward_backward(
     log_mass = forward(odds, transitions, width, marginals)
     if log_mass == -math.inf:
         return log_mass
+    departures = np.empty(width)
     # odds[t] becomes proportional to the mass of everything from t on, by the label at t.
     for position in range(len(odds) - 2, -1, -1):
-        total = 0.0
+        here, following, total = np.uint64(position), np.uint64(position + 1), 0.0
         for before in range(width):
             leaving = 0.0
             for label in range(width):
-                leaving += transitions[before, label] * odds[position + 1, label]
-            odds[position, before] *= leaving
-            total += marginals[position, before] * leaving
+                leaving += transitions[before, label] * odds[following, label]
+            departures[before] = leaving
+            total += marginals[here, before] * leaving
         for before in range(width):
-            share, marginal = marginals[position, before] * (1 / total), 0.0
+            share = marginals[here, before] * (1 / total)
             for label in range(width):
-                pair = share * transitions[before, label] * odds[position + 1, label]
-                pair_counts[before, label] += pair
-                marginal += pair
-            marginals[position, before] = marginal
-            odds[position, before] *= 1 / total
+                pair_counts[before, label] += share * odds[following, label]
+            marginals[here, before] = share * departures[before]
+            odds[here, before] *= departures[before] * (1 / total)
+    for before in range(width):
+        for label in range(width):
+            pair_counts[before, label] *= transitions[before, label]
     return log_mass

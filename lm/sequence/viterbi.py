@@ -4,24 +4,32 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-_FEW_LABELS = 6  # up to here, trying every transition is quicker than deciding which to skip
+NO_NAN = {"nnan", "nsz"}  # so that `max` is one instruction; infinities keep their meaning
 
 
-@njit(cache=True, nogil=True, forceinline=True)
+def slack_of(transitions: NDArray[np.float64]) -> NDArray[np.float64]:
+    """[leader, label]: how far a label may trail the leader and still win after one more step."""
+    finite = np.maximum(transitions, np.finfo(np.float32).min)
+    return np.array([(finite - row).max(1) for row in finite])
+
+
+@njit(cache=True, nogil=True, forceinline=True, fastmath=NO_NAN)
 def viterbi(
     scores: NDArray[np.float64],
     transitions: NDArray[np.float64],
     width: int,
     labels: NDArray[np.int32],
+    slack: NDArray[np.float64] | None = None,
 ) -> float:
     """Fill `labels` with the labelling of the highest sum of log scores, and return that sum.
 
     Overwrites scores[t, label] with the best sum of a path that ends there. -inf forbids a label
     or a transition. `width` is the number of labels; a constant one gets unrolled loops.
+    With many labels, passing `slack_of(transitions)` saves time and changes no result.
     """
     if len(scores) == 0:
         return 0.0
-    if width <= _FEW_LABELS:
+    if slack is None:
         for position in range(1, len(scores)):
             for label in range(width):
                 best = scores[position - 1, 0] + transitions[0, label]
@@ -29,7 +37,7 @@ def viterbi(
                     best = max(best, scores[position - 1, before] + transitions[before, label])
                 scores[position, label] += best
     else:
-        _advance_contenders(scores, transitions, width)
+        _advance_contenders(scores, transitions, width, slack)
     last = len(scores) - 1
     chosen = _leader(scores, last, width)
     total, labels[last] = scores[last, chosen], chosen
@@ -43,7 +51,7 @@ def viterbi(
     return float(total)
 
 
-@njit(cache=True, forceinline=True)
+@njit(cache=True, forceinline=True, fastmath=NO_NAN)
 def _leader(scores: NDArray[np.float64], position: int, width: int) -> int:
     leader, best = 0, scores[position, 0]
     for label in range(1, width):
@@ -52,28 +60,25 @@ def _leader(scores: NDArray[np.float64], position: int, width: int) -> int:
     return leader
 
 
-@njit(cache=True, forceinline=True)
+@njit(cache=True, forceinline=True, fastmath=NO_NAN)
 def _advance_contenders(
-    scores: NDArray[np.float64], transitions: NDArray[np.float64], width: int
+    scores: NDArray[np.float64],
+    transitions: NDArray[np.float64],
+    width: int,
+    slack: NDArray[np.float64],
 ) -> None:
-    """Skip a label that trails the leader by more than any transition could make up."""
-    notes = np.empty((3, width))
-    highest, lowest, arriving = 0, 1, 2
-    for before in range(width):
-        high = low = transitions[before, 0]
-        for label in range(1, width):
-            high, low = max(high, transitions[before, label]), min(low, transitions[before, label])
-        notes[highest, before], notes[lowest, before] = high, low
+    if len(scores) == 1:
+        return
+    arriving = np.empty(width)
     for position in range(1, len(scores)):
-        floor = -np.inf
+        leader = np.uint64(_leader(scores, position - 1, width))
+        lead = scores[position - 1, leader]
         for label in range(width):
-            floor = max(floor, scores[position - 1, label] + notes[lowest, label])
-            notes[arriving, label] = -np.inf
+            arriving[label] = lead + transitions[leader, label]
         for before in range(width):
             score = scores[position - 1, before]
-            if score + notes[highest, before] >= floor:
+            if score + slack[leader, before] > lead:
                 for label in range(width):
-                    through = score + transitions[before, label]
-                    notes[arriving, label] = max(notes[arriving, label], through)
+                    arriving[label] = max(arriving[label], score + transitions[before, label])
         for label in range(width):
-            scores[position, label] += notes[arriving, label]
+            scores[position, label] += arriving[label]

@@ -50,11 +50,13 @@ class TextModel(NamedTuple):
     vocabulary: Vocabulary
     boundaries: Weights  # over `boundary_features`
     tagging: Weights  # over `tag_features`
+    sure_labels: NDArray[np.uint8]  # per entry; 1 + the label that it always has, or 0
 
     def to_arrays(self) -> Arrays:
         return {
             "method": from_lines([self.method]),
             "tags": from_lines(self.tags),
+            "sure_labels": self.sure_labels,
             **self.vocabulary.to_arrays(),
             **self.boundaries.to_arrays("boundary"),
             **self.tagging.to_arrays("tag"),
@@ -69,4 +71,5 @@ class TextModel(NamedTuple):
             Vocabulary.from_arrays(arrays),
             Weights.from_arrays(arrays, "boundary", 4),
             Weights.from_arrays(arrays, "tag", len(tags)),
+            arrays["sure_labels"],
         )

@@ -93,7 +93,7 @@ def _word_readings(
 
 
 def _merit(entry: CedictEntry, toneless: dict[str, list[str]]) -> tuple[bool, bool, int]:
-    """Of a word's entries, prefer the one that typists use, then a common word, then the fullest."""
+    """Of a word's entries, prefer the one that is typed, then a common word, then the fullest."""
     is_typed = [standard_syllable(name) for name in entry.syllables] == toneless.get(entry.word)
     return is_typed, entry.syllables[0].islower(), len(entry.senses)
 

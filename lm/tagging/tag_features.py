@@ -49,6 +49,7 @@ class Words(NamedTuple):
 
     tokens: NDArray[np.int32]  # per word; its place among the tokens
     kinds: NDArray[np.int32]  # per word; the kind of its unit if it has only one, else 0
+    entries: NDArray[np.int32]  # per word; in the vocabulary
     keys: NDArray[np.int64]  # [word, template]
     first_word: NDArray[np.int64]  # sentence s is first_word[s] : first_word[s + 1]
 
@@ -64,6 +65,7 @@ def tag_features(
 ) -> Words:
     """The feature keys of the tokens that end at `ends`. A line break or 。！？ ends a sentence."""
     tokens, kinds = np.empty(len(ends), np.int32), np.empty(len(ends), np.int32)
+    entries = np.empty(len(ends), np.int32)
     keys = np.empty((len(ends), TEMPLATE_COUNT), np.int64)
     first_word = np.empty(len(ends) + 1, np.int64)
     facts = np.empty((len(ends) + 2 * _REACH, _FACT_COUNT), np.int32)
@@ -89,14 +91,17 @@ def tag_features(
             facts[row, SECOND] = (units[first + 1] & SYMBOL_MASK) * (size > 1)
             facts[row, SECOND_LAST] = (units[last - 1] & SYMBOL_MASK) * (size > 1)
             tokens[words + length], kinds[words + length] = token, kind_of(head) * (size == 1)
+            entries[words + length] = entry
             length += 1
         symbol, start = tail & SYMBOL_MASK, ends[token]
-        is_stop = symbol == _FULL_STOP or symbol == _EXCLAMATION or symbol == _QUESTION
+        is_stop = symbol in (_FULL_STOP, _EXCLAMATION, _QUESTION)
         if length and (is_stop or kind == BREAK or token == len(ends) - 1):
             _fill_templates(facts, length, keys[words:])
             words, sentences, length = words + length, sentences + 1, 0
             first_word[sentences] = words
-    return Words(tokens[:words], kinds[:words], keys[:words], first_word[: sentences + 1])
+    return Words(
+        tokens[:words], kinds[:words], entries[:words], keys[:words], first_word[: sentences + 1]
+    )
 
 
 @njit(cache=True, forceinline=True)

@@ -17,7 +17,7 @@ from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, code_points, 
 from qiaopin.lm.tagging.boundary_features import LABEL_COUNT, boundary_features, boundary_labels
 from qiaopin.lm.tagging.model import TextModel, Weights
 from qiaopin.lm.tagging.model_files import SHIPPED_TAGGER, load_arrays
-from qiaopin.lm.tagging.tag_features import TEMPLATE_COUNT, tag_features
+from qiaopin.lm.tagging.tag_features import TEMPLATE_COUNT, Words, tag_features
 from qiaopin.lm.tagging.units import EDGE, plain_forms, read_units
 from qiaopin.lm.tagging.vocabulary import MAX_STRING, Vocabulary, in_units
 
@@ -27,6 +27,7 @@ MAX_TAGS = 200
 MAX_CHARACTERS = 20_000_000  # training takes about 1 kB of memory for each
 
 _LARGE_CORPUS = 500_000  # characters; from here on, what occurs only once is left out
+_SURE_COUNT, _SURE_SHARE = 12, 0.985
 _TRIPLE_RARITY = 3  # a run of three units must be this many times commoner than a pair
 
 
@@ -67,7 +68,7 @@ def train_model(
     tagging = Weights.rounded(
         keys, trainer(examples, _renamed(progress, _("Learning tags"))), min_steps
     )
-    return TextModel(method, text.tags, text.vocabulary, boundaries, tagging)
+    return TextModel(method, text.tags, text.vocabulary, boundaries, tagging, sure_labels(text))
 
 
 def _renamed(progress: Progress, stage: str) -> Progress:
@@ -129,10 +130,26 @@ def boundary_examples(text: TaggedText) -> tuple[Examples, NDArray[np.int64]]:
     return Examples(features, labels, LABEL_COUNT, first_position, importance), keys
 
 
+def _words(text: TaggedText) -> Words:
+    table, hints = text.vocabulary.table, text.vocabulary.tag_hints
+    return tag_features(text.plain, text.units, text.unit_ends, text.ends, table, hints)
+
+
+def sure_labels(text: TaggedText) -> NDArray[np.uint8]:
+    """About half of a text is words that always have one tag, and the tagger need not score them."""
+    words, width = _words(text), len(text.tags)
+    cells = words.entries.astype(np.int64) * width + text.labels[words.tokens]
+    cells, counts = np.unique(cells, return_counts=True)
+    totals = np.bincount(words.entries)[cells // width]
+    sure = cells[(counts >= _SURE_COUNT) & (counts >= _SURE_SHARE * totals) & (cells >= width)]
+    labels = np.zeros(len(text.vocabulary.word_classes), np.uint8)
+    labels[sure // width] = 1 + sure % width
+    return labels
+
+
 def tag_examples(text: TaggedText) -> tuple[Examples, NDArray[np.int64]]:
     """The tagger's examples, and the key of each feature."""
-    table, hints = text.vocabulary.table, text.vocabulary.tag_hints
-    words = tag_features(text.plain, text.units, text.unit_ends, text.ends, table, hints)
+    words = _words(text)
     count = len(words.tokens)
     positions = np.repeat(np.arange(count, dtype=np.int32), TEMPLATE_COUNT)
     features, keys = number_features(positions, words.keys.ravel(), count, text.min_count)

@@ -24,8 +24,6 @@ from qiaopin.lm.tagging.units import plain_forms, read_units
 
 MAX_STRING = 8  # units
 
-_CODES = np.arange(0x110000, dtype=np.uint32)
-
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -54,7 +52,7 @@ class Vocabulary:
 
     def to_arrays(self) -> Arrays:
         return {
-            "characters": self.characters ^ _CODES,  # mostly zeros, which compress away
+            "characters": _against_codes(self.characters),
             "strings": from_lines(_without_shared_starts(self.strings)),
             "word_classes": self.word_classes,
             "tag_hints": self.tag_hints,
@@ -67,8 +65,13 @@ class Vocabulary:
             strings.append(strings[-1][: int(line[0])] + line[1:])
         if not len(strings) == len(arrays["word_classes"]) == len(arrays["tag_hints"]):
             raise ValueError("the vocabulary's columns differ in length")
-        characters = arrays["characters"] ^ _CODES
+        characters = _against_codes(arrays["characters"])
         return cls(characters, strings[1:], arrays["word_classes"], arrays["tag_hints"])
+
+
+def _against_codes(table: Symbols) -> Symbols:
+    """Its own inverse. Most characters stand for themselves, and zeros compress away."""
+    return table ^ np.arange(0x110000, dtype=np.uint32)
 
 
 def _without_shared_starts(strings: list[str]) -> Iterable[str]:

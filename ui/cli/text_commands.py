@@ -11,6 +11,7 @@ import click
 
 from qiaopin.data.language import _
 from qiaopin.ui.cli.progress_bar import progress_bar
+from qiaopin.ui.cli.quick_start import quick_imports
 
 _QUIET_BYTES = 4 << 20  # a shorter input is done before a bar could be read
 
@@ -74,10 +75,11 @@ def annotate(**options: Any) -> None:
 def _run(
     depth: str, file: Path, format_name: str, model: Path | None, encoding: str | None
 ) -> None:
-    from qiaopin.data.text_files import open_bytes
-    from qiaopin.ime.text.export import export_blocks
-    from qiaopin.ime.text.tokens import Depth
-    from qiaopin.ime.text.tool import TextTool
+    with quick_imports():
+        from qiaopin.data.text_files import open_bytes
+        from qiaopin.ime.text.export import export_blocks
+        from qiaopin.ime.text.tokens import Depth
+        from qiaopin.ime.text.tool import TextTool
 
     is_stdin = str(file) == "-"
     with cast(io.BufferedIOBase, sys.stdin.buffer) if is_stdin else open_bytes(file) as stream:
@@ -96,4 +98,4 @@ def _with_progress(stream: io.BufferedIOBase, name: str, encoding: str | None) -
             yield block
             done = os.lseek(stream.fileno(), 0, os.SEEK_CUR) if size else done + len(block)
             if max(size, done) > _QUIET_BYTES and not sys.stdout.isatty():
-                progress(_("Reading"), done, size)
+                progress(_("Reading the text"), done, size)

@@ -1,0 +1,200 @@
+"""The text tool beside jieba, rjieba, pypinyin and python-crfsuite, in one run.
+
+    python tests/benchmarks/text_tool.py --treebank FOLDER --text FILE... [--only PART]...
+
+FOLDER holds gsd-train.tsv, gsd-dev.tsv and gsd-test.tsv. Times are CPU time, the best of several
+runs, except for whole processes, which show wall time too.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import islice, pairwise
+from pathlib import Path
+
+import numpy as np
+
+import qiaopin
+from qiaopin.data.text_files import read_lines
+from qiaopin.data.treebanks import read_treebank
+
+SENTENCE = "上海浦东的开发与法制建设同步进行。"
+CHARACTERS = 1_000_000
+
+
+def best_time(job, runs=3):
+    times = []
+    for _ in range(runs):
+        start = time.process_time()
+        job()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def peers():
+    import jieba
+    import jieba.posseg
+    import pypinyin
+    import rjieba
+
+    jieba.setLogLevel("ERROR")
+    return {
+        "segment": {"qiaopin": qiaopin.segment, "rjieba": rjieba.cut, "jieba": jieba.lcut},
+        "tag": {"qiaopin": qiaopin.tag, "rjieba": rjieba.tag, "jieba": jieba.posseg.lcut},
+        "annotate": {"qiaopin": qiaopin.annotate, "pypinyin": pypinyin.pinyin},
+    }
+
+
+def spans(sentence, with_tags):
+    ends = np.cumsum([0, *(len(word.replace(" ", "")) for word, _ in sentence)]).tolist()
+    return {
+        (*span, with_tags and tag) for span, (_, tag) in zip(pairwise(ends), sentence, strict=True)
+    }
+
+
+def f1(gold, answers, with_tags):
+    pairs = list(zip(gold, answers, strict=True))
+    right = sum(len(spans(one, with_tags) & spans(other, with_tags)) for one, other in pairs)
+    return 200 * right / sum(len(one) + len(other) for one, other in pairs)
+
+
+def accuracy(options):
+    from opencc import OpenCC
+
+    gold = read_treebank(options.treebank / f"gsd-{options.split}.tsv")
+    texts = ["".join(word for word, _ in sentence).replace(" ", "") for sentence in gold]
+    traditional = list(map(OpenCC("s2tw").convert, texts))
+    print(f"F1 on gsd-{options.split}: words, words and tags (jieba has another word standard)")
+    for name, inputs in ("qiaopin", texts), ("qiaopin, traditional", traditional):
+        answers = [[(token.text, token.tag) for token in qiaopin.tag(text)] for text in inputs]
+        print(f"  {name:<22}{f1(gold, answers, False):7.2f}{f1(gold, answers, True):7.2f}")
+    answers = [list(map(tuple, peers()["tag"]["jieba"](text))) for text in texts]
+    print(f"  {'jieba':<22}{f1(gold, answers, False):7.2f}{f1(gold, answers, True):7.2f}")
+
+
+def sample_lines(files):
+    lines = []
+    for file in files:
+        room = CHARACTERS // len(files)
+        for line in read_lines(file):
+            lines.append(line)
+            if (room := room - len(line)) < 0:
+                break
+    return lines
+
+
+def speed(options):
+    every_line = sample_lines(options.text)
+    print("Million characters a second: one text, line by line; microseconds for one sentence")
+    for job, engines in peers().items():
+        for name, run in engines.items():
+            is_slow = name in ("jieba", "pypinyin")
+            lines, runs = (every_line[::20], 1) if is_slow else (every_line, 3)
+            text = "\n".join(lines)
+            run(SENTENCE)
+            whole = best_time(lambda run=run, text=text: run(text), runs)
+            by_line = best_time(lambda run=run, lines=lines: sum(map(len, map(run, lines))), runs)
+            one = best_time(lambda run=run: sum(map(len, map(run, [SENTENCE] * 500)))) / 500
+            rates = f"{len(text) / whole / 1e6:8.2f}{len(text) / by_line / 1e6:8.2f}"
+            print(f"  {job:<10}{name:<10}{rates}{one * 1e6:8.1f}", flush=True)
+
+
+def process(command):
+    """Wall seconds, CPU seconds and peak megabytes."""
+    # A child's peak starts at its parent's, so a small process stands in between.
+    launcher = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], stdout=-3, stderr=-3, check=True);"
+        "use = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss / 1024)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", launcher, *map(str, command)])
+    return tuple(map(float, output.split()))
+
+
+def report(name, figures):
+    print("  {:<32}{:8.2f}{:8.2f}{:8.0f}".format(name, *figures), flush=True)
+
+
+def start_up(options):
+    print("One line, whole process: wall s, CPU s, peak MB")
+    file = options.scratch / "line.txt"
+    file.write_text(SENTENCE, encoding="utf-8")
+    commands = {f"qiaopin {job}": ["qiaopin", job, file] for job in ("segment", "tag", "annotate")}
+    commands["jieba"] = [sys.executable, "-m", "jieba", file]
+    for name, command in commands.items():
+        report(name, min(process(command) for _ in range(3)))
+
+
+def large_file(options):
+    print("A large file through the command line: wall s, CPU s, peak MB")
+    sample = "\n".join(sample_lines(options.text)).encode() + b"\n"
+    file = options.scratch / "large.txt"
+    for megabytes, command, on_one_line in [
+        (10, "segment", False),
+        (100, "segment", False),
+        (100, "segment", True),
+        (100, "tag", False),
+        (100, "annotate --format jsonl", False),
+    ]:
+        data = sample * round(megabytes * 1e6 / len(sample))
+        file.write_bytes(data.replace(b"\n", b" ") if on_one_line else data)
+        name = f"{megabytes} MB {'line ' * on_one_line}{command}"
+        report(name, process(["qiaopin", *command.split(), file]))
+
+
+def crf_training(options):
+    """Both learn tags from the same features, with the same penalty, and so the same optimum."""
+    import pycrfsuite
+
+    from qiaopin.lm.sequence.crf import CrfLoss
+    from qiaopin.lm.sequence.lbfgs import descend
+    from qiaopin.lm.tagging import training
+
+    sentences = read_treebank(options.treebank / "gsd-train.tsv")
+    text = training.tagged_text(sentences, training.shipped_lexicon())
+    print("CRF training, until the loss is as low as python-crfsuite's after 60 steps: CPU s")
+    for name, build in ("words", training.boundary_examples), ("tags", training.tag_examples):
+        examples = build(text)[0]
+        first, ids, _ = examples.features
+        peer = pycrfsuite.Trainer(verbose=False)
+        for start, end in pairwise(examples.first_position.tolist()):
+            rows = [list(map(str, ids[a:b].tolist())) for a, b in pairwise(first[start : end + 1])]
+            peer.append(rows, list(map(str, examples.labels[start:end].tolist())))
+        peer.set_params({"c2": 0.1, "max_iterations": 60, "feature.possible_transitions": True})
+        peer_time = best_time(lambda peer=peer: peer.train(str(options.scratch / "peer")), 1)
+        goal = peer.logparser.last_iteration["loss"]
+        loss = CrfLoss(examples, 0.1)
+        loss(np.zeros_like(loss.curvature))  # compiles
+        start = time.process_time()
+        loss = CrfLoss(examples, 0.1)
+        steps = enumerate(islice(descend(loss, loss.curvature), 300))
+        needed = next(step for step, (value, _) in steps if value <= goal)
+        own_time = time.process_time() - start
+        print(
+            f"  {name:<7}qiaopin {own_time:.2f} ({needed} steps), python-crfsuite {peer_time:.2f}"
+        )
+
+
+PARTS = {part.__name__: part for part in (accuracy, speed, start_up, large_file, crf_training)}
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--treebank", type=Path, required=True)
+    parser.add_argument("--text", type=Path, nargs="+", required=True)
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--only", action="append", choices=PARTS)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        options.scratch = Path(scratch)
+        os.environ["QIAOPIN_HOME"] = f"{scratch}/home"
+        for name in options.only or PARTS:
+            PARTS[name](options)
+
+
+if __name__ == "__main__":
+    main()
