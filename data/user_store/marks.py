@@ -38,9 +38,8 @@ def phrases(store: UserStore) -> list[Phrase]:
 
 
 def pin(connection: Connection, pin: Pin) -> None:
-    connection.execute("DELETE FROM hidden WHERE text = ?", (pin.text,))
     connection.execute("INSERT OR REPLACE INTO pins VALUES (?, ?, ?, ?)", pin)
-    touch(connection, "marks")
+    unhide(connection, pin.text)
 
 
 def hide(connection: Connection, text: str, reading: str) -> None:
@@ -53,9 +52,13 @@ def restore(connection: Connection, text: str, keys: str | None = None) -> bool:
     """Unhide `text`, and unpin it under `keys` or under all; say whether it was either."""
     query = "DELETE FROM pins WHERE text = ? AND keys = coalesce(?, keys)"
     count = connection.execute(query, (text, keys)).rowcount
-    count += connection.execute("DELETE FROM hidden WHERE text = ?", (text,)).rowcount
     touch(connection, "marks")
-    return count > 0
+    return unhide(connection, text) or count > 0
+
+
+def unhide(connection: Connection, text: str) -> bool:
+    touch(connection, "marks")
+    return connection.execute("DELETE FROM hidden WHERE text = ?", (text,)).rowcount > 0
 
 
 def add_phrases(connection: Connection, dictionary: int, phrases: Iterable[Phrase]) -> None:

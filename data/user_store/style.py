@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from qiaopin.data.user_store.store import UserStore, touch
-from qiaopin.data.user_store.words import ENABLED
+from qiaopin.data.user_store.words import ENABLED, Kind
 
 DIGEST_BYTES = 8
 
@@ -29,6 +29,13 @@ def mix(store: UserStore) -> float:
     """The weight that the newest enabled retraining chose; 0 if there is none."""
     rows = store.rows("SELECT mix FROM dictionaries WHERE enabled AND mix ORDER BY id DESC")
     return float(rows[0][0]) if rows else 0.0
+
+
+def dictionary_of(connection: Connection, digests: bytes) -> int | None:
+    """The retraining that counted just these paragraphs."""
+    query = "SELECT id FROM dictionaries WHERE kind = ? AND digests = ?"
+    found = connection.execute(query, (Kind.RETRAINED, digests)).fetchone()
+    return int(found[0]) if found else None
 
 
 def add(

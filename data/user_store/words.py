@@ -106,7 +106,9 @@ def _filter(query: str) -> tuple[str, list[str]]:
     )
 
 
-def add(connection: Connection, dictionary: int, entries: Iterable[Entry]) -> None:
+def add(
+    connection: Connection, dictionary: int, entries: Iterable[tuple[str, str, float, str]]
+) -> None:
     """A word that is there already keeps the higher weight, and its tag unless given one."""
     connection.executemany(
         f"INSERT INTO words VALUES ({dictionary:d}, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
@@ -124,6 +126,21 @@ def delete(connection: Connection, dictionary: str, text: str, reading: str) -> 
         (dictionary, text, reading),
     ).fetchall():
         _announce(connection, id)
+
+
+def for_export(connection: Connection) -> Iterator[Entry]:
+    """Each enabled word that can be typed, once, with its uses added to its weight."""
+    query = (
+        "SELECT text, reading, max(weight) + coalesce(count, 0), max(tag) FROM words"
+        f" LEFT JOIN uses USING (text, reading) WHERE dictionary IN ({ENABLED}) AND reading != ''"
+        " GROUP BY text, reading"
+    )
+    return map(Entry._make, connection.execute(query))
+
+
+def is_empty(connection: Connection, dictionary: int) -> bool:
+    query = "SELECT 1 FROM words WHERE dictionary = ?"
+    return not connection.execute(query, (dictionary,)).fetchone()
 
 
 def has(connection: Connection, text: str) -> bool:

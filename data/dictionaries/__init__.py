@@ -1,0 +1,1 @@
+"""Dictionary files: those of other input methods and segmenters, and our own."""
