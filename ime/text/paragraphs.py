@@ -1,7 +1,9 @@
 """A text that keeps changing, analysed a paragraph at a time so that only changes are redone."""
 
+import csv
+import io
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from qiaopin.data.language import _
@@ -45,7 +47,8 @@ def find_disputes(tokens: Iterable[Token], rival_words: Iterable[str]) -> dict[i
 class RunningCounts:
     """The word table of a text, whose counts follow it by adding and taking away paragraphs."""
 
-    def __init__(self, tool: TextTool) -> None:
+    def __init__(self, tool: Callable[[], TextTool]) -> None:
+        """`tool` is called where the counting is done, since it may have to load its models."""
         self._tool = tool
         self._paragraphs: Counter[str] = Counter()
         self._words: Counter[tuple[str, str]] = Counter()
@@ -57,11 +60,22 @@ class RunningCounts:
         batches = list(_batches(changes))
         for done, (batch, times) in enumerate(batches):
             progress(_("Counting words"), done, len(batches))
-            for word, count in count_words(self._tool.tag("\n".join(batch))).items():
+            for word, count in count_words(self._tool().tag("\n".join(batch))).items():
                 self._words[word] += times * count
             self._paragraphs.update(dict.fromkeys(batch, times))
         self._paragraphs, self._words = +self._paragraphs, +self._words
         return word_table(self._words)
+
+
+def table_text(rows: Iterable[WordRow], separator: str) -> str:
+    """For a spreadsheet, in which no word becomes a formula."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(["word", "tag", "count", "tf_idf"])
+    for word, tag, count, tf_idf in rows:
+        cells = (f"'{cell}" if cell.startswith(tuple("=+-@")) else cell for cell in (word, tag))
+        writer.writerow([*cells, count, f"{tf_idf:.6f}"])
+    return text.getvalue()
 
 
 def _batches(changes: Counter[str]) -> Iterable[tuple[list[str], int]]:

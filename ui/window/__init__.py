@@ -1,0 +1,1 @@
+"""The desktop window: an editor that types pinyin, and the panels beside it."""
