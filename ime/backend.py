@@ -49,7 +49,7 @@ class Backend:
         rows = scheme.initials, scheme.finals, scheme.without_initial
         recipe = (*rows, settings.fuzzy, settings.correct_slips, settings.english_words)
         if recipe != self._decoder_recipe:
-            self.english = English(scheme is not FULL_PINYIN) if settings.english_words else None
+            self.english = English() if settings.english_words else None
             spellings = spelling_table(scheme, settings.fuzzy, settings.correct_slips)
             literals = self.english.literals if self.english else None
             self.converter = Converter(Decoder(self.model, spellings, literals))

@@ -12,13 +12,12 @@ from qiaopin.data.folders import home_folder
 from qiaopin.decoder.lattice import MAX_KEYS
 from qiaopin.ime.backend import Backend, load_backend
 from qiaopin.ime.offers import front_half, is_formula, offer
-from qiaopin.ime.schemes import FULL_PINYIN
 from qiaopin.ime.session.context import Context
 from qiaopin.ime.session.punctuation import INSIDE_NUMBERS, chinese_mark
 from qiaopin.ime.sources.addresses import ADDRESS
 
-_PINYIN = r"[A-Za-zü][A-Za-zü']*(?: +[A-Za-zü][A-Za-zü']*)*"
-_SHUANGPIN = r"(?:[A-Za-z][A-Za-z;]?'*)+(?: +(?:[A-Za-z][A-Za-z;]?'*)+)*"
+_PINYIN = r"[A-Za-zü][A-Za-zü']*"
+_SHUANGPIN = r"(?:[A-Za-z][A-Za-z;]?'*)+"
 _NUMBER = rf"\d+(?:[{''.join(sorted(INSIDE_NUMBERS))}]\d+)*"
 _LOCK = threading.Lock()  # a backend serves one thread at a time
 
@@ -84,7 +83,8 @@ def _pieces(backend: Backend, line: str) -> Iterator[tuple[str, bool]]:
     if len(line) <= MAX_KEYS and is_formula(backend, line):
         yield line, True
         return
-    spelling = _PINYIN if backend.scheme is FULL_PINYIN else _SHUANGPIN
+    run = _SHUANGPIN if backend.scheme.uses_semicolon else _PINYIN
+    spelling = f"{run}(?: +(?!{ADDRESS}){run})*"
     for found in re.finditer(f"{ADDRESS}|{_NUMBER}|(?P<keys>{spelling})|.", line, re.DOTALL):
         if found["keys"]:
             yield from _between_english(backend, found["keys"].replace("ü", "v").split())

@@ -1,29 +1,25 @@
 """The candidates for some keys, from the decoder and every other source, in order."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from itertools import chain, islice
 from typing import NamedTuple
 
 from qiaopin.decoder.spelling_table import Kind
 from qiaopin.ime.backend import Backend
-from qiaopin.ime.candidates import Candidate, Word
+from qiaopin.ime.candidates import Candidate
 from qiaopin.ime.converter import Conversion
 from qiaopin.ime.schemes import FULL_PINYIN
+from qiaopin.ime.sources import ranking
 from qiaopin.ime.sources.addresses import is_verbatim
-from qiaopin.ime.sources.dates import DATE_KEYS, dates
-from qiaopin.ime.sources.english import English
+from qiaopin.ime.sources.dates import DATE_KEYS
 from qiaopin.ime.sources.formulas import FORMULA, results
 from qiaopin.ime.sources.prediction import next_words
 from qiaopin.ime.sources.shapes import characters_shaped
 
 CONTEXT_LENGTH = 64  # characters that can matter to a conversion
 _SHORT_KEYS = 24  # no word, name or code of the other sources is longer
-_ASIDE = 4  # the last place on a usual first page, for what is seldom wanted
-_LATER = 9
 _PREDICTIONS = 9
-
-Placed = list[tuple[int, Candidate]]  # each with its place in the list
+_FUZZY = int(Kind.FUZZY)
 
 
 class Offer(NamedTuple):
@@ -48,7 +44,7 @@ def offer(backend: Backend, keys: str, context: str, traditional: bool, caret: i
             candidates = _distinct(chain(islice(candidates, 1), before, candidates))
         if shapes := _shapes(backend, keys):
             candidates, conversion = _with_shapes(backend, keys, shapes, candidates), None
-        elif len(keys) <= _SHORT_KEYS:
+        elif len(keys) <= _SHORT_KEYS and conversion.paths:
             candidates = _with_other_sources(backend, conversion, candidates)
         candidates = _whole_first(keys, backend.memory.arrange(keys, context, candidates))
     return Offer(_in_script(backend, candidates, traditional), conversion)
@@ -69,11 +65,11 @@ def front_half(backend: Backend, keys: str, context: str, traditional: bool) -> 
     return next(_in_script(backend, iter([front]), traditional))
 
 
-def predictions(backend: Backend, context: str, traditional: bool) -> Iterator[Candidate]:
+def predictions(backend: Backend, context: str, traditional: bool) -> list[Candidate]:
     context = plain_context(backend, context, traditional)
     words = next_words(backend.converter.decoder, context)
     candidates = backend.memory.arrange("", context, (Candidate(word, 0) for word in words))
-    return islice(_in_script(backend, candidates, traditional), _PREDICTIONS)
+    return list(islice(_in_script(backend, candidates, traditional), _PREDICTIONS))
 
 
 def is_formula(backend: Backend, keys: str) -> bool:
@@ -83,7 +79,7 @@ def is_formula(backend: Backend, keys: str) -> bool:
 def _whole_first(keys: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
     """The user may have pinned a shorter candidate, or hidden every whole one."""
     shorter = []
-    for candidate in islice(candidates, _LATER):
+    for candidate in islice(candidates, ranking.LATER):
         if candidate.end == len(keys):
             return chain([candidate], shorter, candidates)
         shorter.append(candidate)
@@ -118,73 +114,27 @@ def _with_shapes(
 ) -> Iterator[Candidate]:
     """An English word such as `up` or `use` keeps its first letter, and the first place."""
     word = backend.english and backend.english.word(keys, common=True)
-    words = [_latin(word, keys)] if word else []
+    words = [ranking.latin(word, len(keys))] if word else []
     return _distinct(chain(words, shapes, converted))
 
 
 def _with_other_sources(
     backend: Backend, conversion: Conversion, candidates: Iterator[Candidate]
 ) -> Iterator[Candidate]:
-    keys = conversion.keys
-    head = list(islice(candidates, _ASIDE))
-    kinds = conversion.paths[0].pieces["kind"].tolist() if conversion.paths else [Kind.LITERAL]
-    placed = _english(backend.english, keys, kinds) if backend.english else []
-    if not keys.islower():
-        placed += _capitalised(keys, head[0])
+    keys, english = conversion.keys, backend.english
+    head = list(islice(candidates, ranking.ASIDE))
+    kinds = conversion.paths[0].pieces["kind"].tolist()
+    is_whole_pinyin = max(kinds) <= _FUZZY
+    placed = ranking.names(english, keys, head[0])
+    if english and len(keys) > 1:
+        placed += ranking.english_words(english, keys, kinds)
+        placed += ranking.english_parts(english, conversion, not is_whole_pinyin)
     if keys in DATE_KEYS:
-        first = 1 if backend.scheme is FULL_PINYIN else _ASIDE  # else they may be a syllable
-        texts = dates(keys, datetime.now())
-        placed += [(first + n, Candidate(text, len(keys))) for n, text in enumerate(texts)]
-    if backend.symbols and max(kinds) <= Kind.FUZZY:
-        placed += _symbols(backend.symbols, [c for c in head if c.end == len(keys)])
-    if not placed:
-        return chain(head, candidates)
-    return _distinct(_merged(chain(head, candidates), placed))
-
-
-def _merged(candidates: Iterator[Candidate], placed: Placed) -> Iterator[Candidate]:
-    given = 0
-    for place, candidate in sorted(placed, key=lambda item: item[0]):
-        yield from islice(candidates, max(place - given, 0))
-        yield candidate
-        given = max(place, given) + 1
-    yield from candidates
-
-
-def _english(english: English, keys: str, kinds: list[int]) -> Placed:
-    """The less the keys look like pinyin, the further forward a word goes."""
-    if len(keys) < 3:
-        return []
-    flaws = sum(kind > Kind.FUZZY for kind in kinds[:-1]) + (kinds[-1] >= Kind.SLIP)
-    word = english.word(keys, common=not flaws)
-    if not flaws:
-        place = _ASIDE if kinds[-1] <= Kind.FUZZY else 2
-        return [(place, _latin(word, keys))] if word else []
-    placed = [(0 if flaws > 1 and len(keys) > 5 else 1, _latin(word, keys))] if word else []
-    first = 2 if len(keys) > 3 else _ASIDE
-    longer = english.completions(keys)
-    return placed + [(first + n, _latin(text, keys)) for n, text in enumerate(longer)]
-
-
-def _capitalised(keys: str, best: Candidate) -> Placed:
-    """A name such as Zhangsan is not Z and then pinyin."""
-    if not any(map(str.isupper, keys)):
-        return []
-    is_name = keys.istitle() and not best.text[:2].isascii()
-    return [(0 if is_name else 1, _latin(keys, keys))]
-
-
-def _symbols(symbols: dict[str, str], names: list[Candidate]) -> Placed:
-    """One near its name, and the rest where they push no homophone off the first page."""
-    found = [(symbol, name) for name in names for symbol in symbols.get(name.text, "").split()]
-    return [
-        (_LATER + n if n else len(names), Candidate(symbol, name.end))
-        for n, (symbol, name) in enumerate(found)
-    ]
-
-
-def _latin(text: str, keys: str) -> Candidate:
-    return Candidate(text, len(keys), lambda: (Word(text, (), 0, len(keys)),))
+        placed += ranking.today(keys, backend.scheme is not FULL_PINYIN)
+    if is_whole_pinyin:
+        placed += ranking.symbols_named(backend.symbols, [c for c in head if c.end == len(keys)])
+    candidates = chain(head, candidates)
+    return _distinct(ranking.merged(candidates, placed)) if placed else candidates
 
 
 def _distinct(candidates: Iterable[Candidate]) -> Iterator[Candidate]:

@@ -11,16 +11,15 @@ from xml.etree import ElementTree
 
 from qiaopin.data.language import _
 from qiaopin.data.progress import Progress, silent
-from qiaopin.data.syllables import INTERJECTIONS, SYLLABLE_IDS, SYLLABLES
+from qiaopin.data.syllables import SYLLABLE_IDS
 from qiaopin.data.tables import write_tables
 from qiaopin.data.text_files import read_lines
+from qiaopin.ime.sources.english import is_pinyin
 from qiaopin.ime.sources.rudeness import is_rude
 
 Rows = Iterator[tuple[str, str]]
 
 _LATIN_IN_CHINESE = re.compile(r"[一-鿿，。] ?([A-Za-z]{2,20}) ?(?=[一-鿿，。])")
-_PINYIN = re.compile(f"(?:{'|'.join(set(SYLLABLES) - INTERJECTIONS)})+")
-_ABBREVIATED_PINYIN = re.compile(_PINYIN.pattern + "[^aeiouv]*")
 _CHINESE_SHARE = 0.7  # of a word's probability that comes from its use inside Chinese text
 _LEAST_USES = 4  # inside Chinese text, for a word that the spelling list lacks
 _WORST_COST = 6.9
@@ -112,12 +111,11 @@ def _inner_english(english: Mapping[str, tuple[float, str]]) -> Rows:
             best[key] = cost, word
         if cost <= _WORST_COMPLETED_COST:
             for start in (key[:length] for length in range(_SHORTEST_COMPLETED, len(key))):
-                if start not in english and not _PINYIN.fullmatch(
-                    start.rstrip("bcdfghjklmpqrstwxyz")
-                ):
+                without_initials = start.rstrip("bcdfghjklmpqrstwxyz")
+                if start not in english and not is_pinyin(without_initials):
                     best.setdefault(start, (cost, word))
     for key, (cost, word) in best.items():
-        if not _PINYIN.fullmatch(key):
+        if not is_pinyin(key):
             yield key, f"{cost:.1f} {word}"
 
 
@@ -145,13 +143,16 @@ def _symbols(unicode: Path) -> Rows:
 def _described(counts: Counter[str]) -> dict[str, str]:
     """Each character as a value that sorts by frequency: "2 犇 bēn"."""
     from pypinyin.pinyin_dict import pinyin_dict
+    from pypinyin_dict.pinyin_data.ktghz2013 import pinyin_dict as standard
 
     described = {}
     for point, readings in pinyin_dict.items():
         character = chr(point)
         if "一" <= character <= "鿿" or counts[character]:
             rarity = 9 - min(math.ceil(counts[character].bit_length() / 2), 9)
-            described[character] = " ".join([str(rarity), character, *readings.split(",")[:2]])
+            usual, *others = readings.split(",")
+            others = [other for other in others if other in standard.get(point, "").split(",")]
+            described[character] = " ".join([str(rarity), character, usual, *others[:2]])
     return described
 
 

@@ -14,6 +14,7 @@ import click
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 from qiaopin.ui.cli.progress_bar import progress_bar
+from qiaopin.ui.cli.quick_start import quick_imports
 
 if TYPE_CHECKING:
     from qiaopin.ime.backend import Backend
@@ -129,9 +130,10 @@ def _backend(
     """Loaded with the user's settings, as the options change them."""
     from dataclasses import replace
 
-    from qiaopin.ime.backend import load_backend
-    from qiaopin.ime.settings import checked_value, read_settings
-    from qiaopin.ime.spellings import FUZZY_PAIRS
+    with quick_imports():
+        from qiaopin.ime.backend import load_backend
+        from qiaopin.ime.settings import checked_value, read_settings
+        from qiaopin.ime.spellings import FUZZY_PAIRS
 
     settings, problems = read_settings()
     if problems:
