@@ -27,8 +27,8 @@ from qiaopin.lm.ngram.vocabulary import END, START, cut
 from qiaopin.lm.trie import code_points, text_of
 
 MAX_PATHS = 16
+_STYLE_CHARACTERS = 60  # that tell whether the context is in the user's usual style
 _CONTEXT_CHARACTERS = 12  # enough to cut the last two words reliably
-_LEADING_SLACK = 2.1  # a leading word may be spelt this much worse than the best: two fuzzy parts
 
 
 class Path(NamedTuple):
@@ -146,6 +146,10 @@ class Decoder:
 
     def _begin(self, context: str) -> None:
         self._context = context
+        if len(self._habits.words):
+            self._habits = self._habits.after(
+                cut(self.model.cutter, context[-_STYLE_CHARACTERS:])[0]
+            )
         self._graph.cut_back(0)
         self._leading.clear()
         self._lattice.columns[0] = (0, 1, 0.0, False)
@@ -172,7 +176,7 @@ class Decoder:
                 self._habits,
                 first,
                 last,
-                _LEADING_SLACK,
+                first < last,
                 out,
             )
             words = out[:count]
@@ -182,6 +186,6 @@ class Decoder:
     def _reading(self, column: int, place: int, tier: int) -> Reading:
         reading: list[str] = []
         while place >= 0:
-            node, _, _, _, _, column, place, _, _ = self._lattice.prefixes.item(column, place)
+            node, _, _, _, _, column, place, *_ = self._lattice.prefixes.item(column, place)
             reading.append(SYLLABLES[self._lexicons[tier].nodes.item(node)[0]])
         return tuple(reversed(reading))

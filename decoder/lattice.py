@@ -29,14 +29,15 @@ class Beam(NamedTuple):
 PREFIX = np.dtype(
     [
         ("node", np.int32),  # for a literal, where its text starts in `literals`
-        ("length", np.int32),  # syllables; for a literal, code points
+        ("length", np.int32),  # of a literal, in code points
         ("spelling", np.float32),  # cost of all its spellings
         ("estimate", np.float32),  # of the best path through it, with its best word
         ("start", np.int16),  # column where the word starts
         ("source", np.int16),  # column where its last syllable starts
         ("parent", np.int16),  # prefix in the source column, or -1
-        ("tier", np.int8),
-        ("kind", np.int8),  # of its last spelling
+        ("tier", np.int16),
+        ("kind", np.int16),  # of its last spelling
+        ("loosest", np.int16),  # the highest kind of its spellings
     ]
 )
 # All that the rest of a path's cost depends on.
@@ -102,6 +103,6 @@ def new_lattice(beam: Beam) -> Lattice:
         np.zeros((columns, beam.states), STATE),
         np.zeros((columns, beam.states, beam.paths), PATH),
         np.zeros(LITERAL_ROOM * (MAX_KEYS + 1), np.int32),
-        np.zeros(64 * beam.prefixes, PREFIX),
+        np.zeros(64 * beam.prefixes + LITERAL_ROOM, PREFIX),
         np.zeros(128, np.int32),
     )

@@ -17,7 +17,8 @@ from qiaopin.lm.ngram.table import NgramTable, step
 from qiaopin.lm.ngram.vocabulary import END, LATIN, LIST, UNKNOWN
 
 MAX_TEXT = 4 * MAX_KEYS  # code points in one path; a word may be longer than its keys
-_ABBREVIATED = int(Kind.ABBREVIATED)
+_FUZZY, _ABBREVIATED = int(Kind.FUZZY), int(Kind.ABBREVIATED)
+_TIE, _GUESS_SLACK = 1.3, 2.1  # spelling costs
 
 # One syllable of a path, or one literal. All but the first three describe its whole word.
 PIECE = np.dtype(
@@ -175,10 +176,13 @@ def leading_words(
     habits: Habits,
     first: int,
     last: int,
-    slack: float,
+    guessing: bool,
     out: NDArray[np.void],
 ) -> int:
-    """Write the words from the start to columns `first` and `last` that are spelt best there."""
+    """Write the words from the start to columns `first` and `last` that are spelt best there.
+
+    When `guessing`, also those that need one more abbreviation.
+    """
     origin = lattice.states[0, 0]
     least, count = np.inf, 0
     for writing in range(2):
@@ -188,7 +192,8 @@ def leading_words(
                 if prefix.start or prefix.tier == LITERAL_TIER:
                     continue
                 least = min(least, prefix.spelling)
-                if not writing or prefix.spelling > least + slack:
+                slack = _GUESS_SLACK if guessing else _TIE
+                if not writing or (prefix.loosest > _FUZZY and prefix.spelling > least + slack):
                     continue
                 nodes, entries, _ = lexicons[prefix.tier]
                 for index in range(

@@ -10,7 +10,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.decoder.edge_cost import word_cost
-from qiaopin.decoder.lattice import LITERAL_TIER, Beam, Lattice
+from qiaopin.decoder.lattice import LITERAL_ROOM, LITERAL_TIER, Beam, Lattice
 from qiaopin.decoder.lexicon import Lexicon
 from qiaopin.decoder.spelling_table import Kind
 from qiaopin.decoder.syllable_graph import COLUMNS_PER_KEY
@@ -66,7 +66,7 @@ def _follow(
     """Add to `lattice.found` the prefixes that `step` leads to."""
     source = lattice.columns[step.source]
     if step.kind == _LITERAL:
-        if source.states and found < len(lattice.found):
+        if source.states:
             new = lattice.found[found]
             new.node, new.length = step.lowest, step.highest - step.lowest
             new.spelling, new.estimate = step.cost, source.best + step.cost
@@ -74,18 +74,15 @@ def _follow(
             new.tier, new.kind = LITERAL_TIER, _LITERAL
             found += 1
         return found, floor
+    room = len(lattice.found) - LITERAL_ROOM  # literals must always fit
     # Negative places stand for the roots of the lexicons: new words.
     for place in range(-len(lexicons) if source.states else 0, source.prefixes):
-        tier, node, start, length, spelling = place + len(lexicons), 0, step.source, 0, 0.0
+        tier, node, start = place + len(lexicons), 0, step.source
+        spelling, loosest = 0.0, step.kind
         if place >= 0:
             old = lattice.prefixes[step.source, place]
-            tier, node, start, length, spelling = (
-                old.tier,
-                old.node,
-                old.start,
-                old.length,
-                old.spelling,
-            )
+            tier, node, start = old.tier, old.node, old.start
+            spelling, loosest = old.spelling, max(old.loosest, step.kind)
             if tier == LITERAL_TIER:
                 continue
         nodes = lexicons[tier].nodes
@@ -97,7 +94,7 @@ def _follow(
                 child = middle + 1
             else:
                 high = middle
-        while child < end and nodes[child].syllable <= step.highest and found < len(lattice.found):
+        while child < end and nodes[child].syllable <= step.highest and found < room:
             cost = spelling + step.cost + spelling_costs[step.row, nodes[child].syllable]
             estimate = lattice.columns[start].best + cost + nodes[child].estimate
             if start == 0 and cost <= _LEADING_SPELLING_COST:
@@ -105,9 +102,9 @@ def _follow(
             if estimate < floor + beam.prefix_margin:
                 floor = min(floor, estimate) if estimate > -np.inf else floor
                 new = lattice.found[found]
-                new.node, new.length, new.spelling, new.estimate = child, length + 1, cost, estimate
+                new.node, new.spelling, new.estimate = child, cost, estimate
                 new.start, new.source, new.parent = start, step.source, max(place, -1)
-                new.tier, new.kind = tier, step.kind
+                new.tier, new.kind, new.loosest = tier, step.kind, loosest
                 found += 1
             child += 1
     return found, floor
@@ -210,7 +207,8 @@ def _join_words(
                 shift *= _HASH_FACTOR
             for origin in range(lattice.columns[prefix.start].states):
                 state = lattice.states[prefix.start, origin]
-                if state.cost + estimate >= limit:
+                beaten = state.cost + prefix.spelling >= here.best + beam.state_margin
+                if beaten or state.cost + estimate >= limit:
                     continue
                 ngram_cost, user_cost, pair = word_cost(
                     ngrams, habits, np.int64(state.last), np.int64(state.pair), word, own_cost

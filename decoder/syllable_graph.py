@@ -17,6 +17,7 @@ SEPARATOR = "'"
 
 _EXACT, _FUZZY, _ABBREVIATED, _UNFINISHED, _SLIP, _LITERAL = map(int, Kind)
 _STRAY_KEY_COST = 5.0  # of a key that begins no spelling, and so stays as typed
+_LAST_RESORT_COST = 20.0  # of any other key as typed, so that all keys have a path
 _SLIP_INTO_VALID_COST = math.inf  # added to a slip that ends where valid pinyin ends too
 
 # Given the keys so far, the texts that they end with: (offset of the first key, text, cost).
@@ -131,10 +132,10 @@ class SyllableGraph:
 
     def _literal_steps(self) -> list[Step]:
         keys = self.keys
-        found = list(self._literals(keys)) if self._literals else []
         alone = self.spellings.groups.get(keys[-1], ())
-        if not alone or alone[0].kind > _ABBREVIATED:
-            found.append((len(keys) - 1, keys[-1], _STRAY_KEY_COST))
+        is_stray = not alone or alone[0].kind > _ABBREVIATED
+        found = [(len(keys) - 1, keys[-1], _STRAY_KEY_COST if is_stray else _LAST_RESORT_COST)]
+        found += self._literals(keys) if self._literals else ()
         return [
             Step(self._columns[start], self._columns[-1], Group(_LITERAL, 0, 0, 0, cost), text)
             for start, text, cost in found

@@ -14,7 +14,7 @@ FUZZY_PAIRS = (
     *("an-ang", "en-eng", "in-ing", "ian-iang", "uan-uang"),
 )
 
-FUZZY_COST = 1.0  # for each fuzzy part
+FUZZY_COST = 1.2  # for each fuzzy part
 ABBREVIATION_COST = 1.6
 INTERJECTION_COST = 2.0  # `n` is far more often 你 than 嗯
 UNFINISHED_COST = 0.4
@@ -78,7 +78,8 @@ def _short_spellings(whole: Spelling, scheme: Scheme, valid: set[str]) -> Iterat
 def _slips(exact: Spelling) -> Iterator[Spelling]:
     for place in range(len(exact.keys)):
         for typed, cost in _slips_at(exact.keys, place):
-            if len(typed) > 1:  # one key alone is an abbreviation, or stays as typed
+            # One key alone is an abbreviation, and keys such as `ii` or `uv` spell nothing.
+            if len(typed) > 1 and typed.strip("iuv"):
                 yield Spelling(typed, exact.syllable, cost, Kind.SLIP)
 
 
