@@ -7,8 +7,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.decoder.user_layer import Habits
-from qiaopin.lm.ngram.table import NgramTable, step
-from qiaopin.lm.ngram.vocabulary import MARKERS, UNKNOWN
+from qiaopin.lm.ngram.table import NO_PAIR, NgramTable, step
+from qiaopin.lm.ngram.vocabulary import END, MARKERS, START, UNKNOWN
 
 _LN10 = math.log(10)
 _FIRST_WORD = len(MARKERS)
@@ -60,4 +60,16 @@ def word_cost(
                 # A pair that is mostly right without a pick needs no help.
                 picks = found.picks * found.picks / max(found.typed, found.picks)
                 picked -= _PAIR_PICK * min(picks, _MOST_PAIR_PICKS)
-    return cost + habits.strength * change, picked, next_pair
+    strength = 1.0 if known == UNKNOWN else habits.strength
+    return cost + strength * change, picked, next_pair
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def text_cost(ngrams: NgramTable, habits: Habits, words: NDArray[np.int32]) -> float:
+    """Of a text that the model's cutter has cut. What picks add is left out."""
+    total, last, pair = 0.0, np.int64(START), np.int64(NO_PAIR)
+    for word in words:
+        cost, _, pair = word_cost(ngrams, habits, last, pair, np.int64(word), 0.0)
+        total += cost
+        last, pair = (np.int64(START), np.int64(NO_PAIR)) if word == END else (np.int64(word), pair)
+    return total

@@ -24,11 +24,12 @@ TALLY = np.dtype(
 
 
 class Weights(NamedTuple):
-    mix: float = 0.3  # of the user's own bigram model, at most
-    rescaling: float = 0.4  # the power of (the user's rate of a word / the model's)
+    mix: float = 0.2  # of the user's own bigram model, at most
+    rescaling: float = 0.6  # the power of (the user's rate of a word / the model's)
     doubt: float = 3.0  # uses that are added to both of those
-    own_share: float = 0.1  # of the user's own unigram model
+    own_share: float = 0.4  # of the user's own unigram model
     own_prior: float = 10_000.0  # words; with fewer than this, that model is mostly unknown
+    unseen_share: float = 0.3  # of the user's next words, as against those that they have used
     pair_prior: float = 10.0  # the same for the pairs after one word
     pick: float = 0.15  # what each pick takes off a word's cost
     most_picks: float = 8.0
@@ -125,11 +126,16 @@ def _weigh(
     total: float,
     weights: Weights,
 ) -> None:
+    unseen = weights.unseen_share * total + weights.own_prior  # uses spread over all words
+    plain_affinity = math.log10(unseen / (total + unseen))
     for word in ids:
         tally, habit = tallies[word], habits[word]
         count = max(np.float64(tally.written + tally.typed), 0.0)
         expected = total * tally.plain
-        habit.shift = habit.picked = habit.leave = habit.pair_scale = 0
+        habit.shift = habit.picked = habit.leave = habit.pair_scale = habit.affinity = 0
+        if tally.plain > 0:
+            ratio = (discounted(count) / tally.plain + unseen) / (total + unseen)
+            habit.affinity = plain_affinity if count == 0 else min(math.log10(ratio), 1.0)
         if tally.plain > 0 and count + expected > 0.02 * weights.doubt:
             ratio = ((count + weights.doubt) / (expected + weights.doubt)) ** weights.rescaling
             own = weights.own_share * discounted(count) / (total + weights.own_prior)
@@ -137,7 +143,8 @@ def _weigh(
         if tally.hidden:
             habit.picked = np.inf
         elif tally.picks > 0:
-            picks = tally.picks * tally.picks / max(count, tally.picks)
+            # The first may be a stray one, and a word that is mostly right needs no help.
+            picks = max(tally.picks - 1, 0) * tally.picks / max(count, tally.picks)
             habit.picked = -weights.pick * min(picks, weights.most_picks)
         if tally.followed > 0:
             habit.pair_scale = weights.mix / (tally.followed + weights.pair_prior)

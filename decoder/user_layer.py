@@ -15,6 +15,10 @@ from numpy.typing import NDArray
 
 from qiaopin.decoder.lexicon import Lexicon, empty_lexicon
 
+_PRIOR_ODDS = 0.2  # log10; that text with no context is in the user's usual style
+_CONTEXT_BELIEF = 0.7  # the words of a context are not independent witnesses
+_LEAST_STRENGTH = 0.1
+
 # What the search reads about a word.
 HABIT = np.dtype(
     [
@@ -22,6 +26,7 @@ HABIT = np.dtype(
         ("picked", np.float32),  # a cost, 0 or less, for being picked; inf if the word is hidden
         ("leave", np.float32),  # a cost; what its pairs take from all the words after it
         ("pair_scale", np.float32),  # 0 if no pair starts with it
+        ("affinity", np.float32),  # log10 of how much likelier the user is to write it
         ("seen", np.int32),  # whether a pair ends with it
     ]
 )
@@ -43,6 +48,15 @@ class Habits(NamedTuple):
     pairs: NDArray[np.void]  # PAIR; a hash table whose size is a power of two, never full
     strength: float = 1.0  # how far all but the picks count, from 0 to 1
 
+    def after(self, context: NDArray[np.int32]) -> "Habits":
+        """Habits count as far as the words of the context are like the user's own.
+
+        So what was learned from reviews does not get in the way of a letter.
+        """
+        odds = _PRIOR_ODDS + _CONTEXT_BELIEF * sum(self.words["affinity"][context].tolist())
+        chance = 1 / (1 + 10 ** -max(odds, -9))
+        return Habits(self.words, self.pairs, _LEAST_STRENGTH + (1 - _LEAST_STRENGTH) * chance)
+
 
 class UserLayer(NamedTuple):
     """Entries whose word the n-grams lack carry their whole unigram cost in `cost`."""
@@ -52,6 +66,9 @@ class UserLayer(NamedTuple):
     habits: Habits
 
 
+def no_habits() -> Habits:
+    return Habits(np.zeros(0, HABIT), np.zeros(1, PAIR))
+
+
 def empty_layer() -> UserLayer:
-    habits = Habits(np.zeros(0, HABIT), np.zeros(1, PAIR))
-    return UserLayer(empty_lexicon(), empty_lexicon(), habits)
+    return UserLayer(empty_lexicon(), empty_lexicon(), no_habits())

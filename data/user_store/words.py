@@ -143,6 +143,12 @@ def is_empty(connection: Connection, dictionary: int) -> bool:
     return not connection.execute(query, (dictionary,)).fetchone()
 
 
+def reading_of(connection: Connection, text: str) -> str:
+    """The reading that the user's dictionaries give, their own first; empty if there is none."""
+    query = f"SELECT reading FROM words WHERE {_ANY} AND text = ? ORDER BY dictionary"
+    return str((connection.execute(query, (text,)).fetchone() or [""])[0])
+
+
 def has(connection: Connection, text: str) -> bool:
     return bool(
         connection.execute(f"SELECT 1 FROM words WHERE {_ANY} AND text = ?", (text,)).fetchone()

@@ -9,12 +9,15 @@ from itertools import count
 from os.path import commonprefix
 from typing import NamedTuple
 
+import numpy as np
+
 from qiaopin.data.user_store.learning import Correction
+from qiaopin.decoder.edge_cost import text_cost
 from qiaopin.decoder.model import Model
 from qiaopin.decoder.syllable_graph import SEPARATOR
+from qiaopin.decoder.user_layer import no_habits
 from qiaopin.ime.candidates import Word
-from qiaopin.lm.ngram.table import NO_PAIR, step
-from qiaopin.lm.ngram.vocabulary import END, START, cut
+from qiaopin.lm.ngram.vocabulary import cut
 
 _TAIL = 3  # keys by which the index finds the corrections that may end at a place
 _CONTEXT_SAY = 0.7  # a new context that favours another word by more than this cost wins
@@ -125,13 +128,8 @@ class Corrections:
         return old_text == new_text or lead(context) - lead(correction.before) < _CONTEXT_SAY
 
     def _cost(self, context: str, text: str) -> float:
-        total, last, pair = 0.0, START, NO_PAIR
-        cutter = self._model.cutter
-        for word in cut(cutter, context[-6:])[0][-2:].tolist() + cut(cutter, text)[0].tolist():
-            cost, pair = step(self._model.ngrams, last, pair, word)
-            total += cost
-            last, pair = (START, NO_PAIR) if word == END else (word, pair)
-        return total
+        words = [cut(self._model.cutter, part)[0] for part in (context[-6:], text)]
+        return text_cost(self._model.ngrams, no_habits(), np.concatenate(words))
 
 
 def _spliced(words: list[Word], new: Word, keys: str) -> list[Word]:

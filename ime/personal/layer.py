@@ -158,6 +158,12 @@ class Layer:
         self._removed.clear()
         return UserLayer(self._dictionary, self._learned, self.counts.habits)
 
+    def mixed(self, mix: float) -> UserLayer:
+        """Settle, with this weight for the user's bigram model."""
+        self.counts.weights = self.counts.weights._replace(mix=mix)
+        self.counts.weigh()
+        return self.settle()
+
     def _note(self, words: NDArray[np.int32]) -> None:
         if self._changed is not None:
             self._changed.update(words.tolist())

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +26,9 @@ MAX_CHARACTERS = 50_000_000
 # A long paragraph goes in pieces, so that even a text without line breaks has a part to hold out.
 _PIECE = re.compile(r".{1,400}(?:$|[。！？!?]+[”’」』）]*)|.{1,400}")
 _HANZI = re.compile(f"[{HANZI}]")
-_GRAMMAR = "的了是在和与及或也都就很还又才把被给让对从向我你他她它们这那个吗呢吧啊呀哦啦嘛着过不没有说到去要会能"
+_NEVER_INSIDE = "的了是在与及或也都就很还又把被给让我你他她它们这那吗呢吧啊呀着该但"
+_NEVER_AT_AN_END = "和才对从向个哦啦嘛过不没有说到去要会能为用上下里中得"
+_MOST_REPEATS = 3  # of a paragraph in one file; more is boilerplate
 
 
 class Writings(NamedTuple):
@@ -61,12 +64,12 @@ def gather(paths: Sequence[Path], counted: set[bytes], progress: Progress) -> Wr
         if size > MAX_CHARACTERS:
             message = _("Retraining takes up to {limit:,} characters at a time.")
             raise QiaopinError(message.format(limit=MAX_CHARACTERS))
-        for piece in own:
+        for piece, times in Counter(own).items():
             digest = hashlib.blake2b(piece.encode(), digest_size=DIGEST_BYTES).digest()
             if digest in counted:
                 repeated += len(piece)
             else:
-                pieces[digest] = piece
+                pieces[digest] = "\n".join([piece] * min(times, _MOST_REPEATS))
     return Writings(pieces, repeated, skipped)
 
 
@@ -78,14 +81,16 @@ def tokens_of(model: Model, pieces: Sequence[str], is_trusted: NDArray[np.bool_]
     piece = offsets([len(piece) + 1 for piece in pieces]).searchsorted(ends - 2, "right") - 1
     piece = piece.clip(0, len(pieces) - 1)
     sizes = np.diff(model.words.first)[words]
-    # Nothing that `cut` skipped, such as a space, may lie inside a word.
-    sizes[(words < len(MARKERS)) | ~is_trusted[piece]] = 0
-    is_grammar = (sizes == 1) & np.isin(code_points(text)[ends - 1], code_points(_GRAMMAR))
+    alone = np.where(sizes == 1, code_points(text)[ends - 1], 0)
+    is_apart = (words < len(MARKERS)) | np.isin(alone, code_points(_NEVER_INSIDE))
+    sizes[is_apart | ~is_trusted[piece]] = 0
+    may_border = (sizes > 0) & ~np.isin(alone, code_points(_NEVER_AT_AN_END))
     own_words: dict[str, int] = {}
     is_kept = np.ones(len(words), bool)
-    for uses in find_new_words(model.ngrams, words.copy(), sizes, (sizes > 0) & ~is_grammar):
+    for uses in find_new_words(model.ngrams, words.copy(), sizes, may_border):
         start, end = uses[0]
         word = "".join(map(model.word_text, words[start:end]))
+        # It may span what `cut` skipped, such as a space.
         if word in text[ends[start] - sizes[start] : ends[end - 1]]:
             words[uses[:, 0]] = own_words.setdefault(word, model.size + len(own_words))
             is_kept[uses[:, :1] + np.arange(1, end - start)] = False

@@ -15,6 +15,9 @@ LEAST_COUNT = 3
 LONGEST = 8  # characters
 _MOST_TOKENS = 5
 _LEAST_SURPRISE = 2.5  # log10 of how many times commoner it is than the n-grams expect
+_LONGEST_NAME = 4  # characters
+_NAME_SURPRISE = 4.0
+_LEAST_PHRASE_SETTINGS = 5
 _LEAST_COHESION = 0.5  # of the uses of one side of its weakest joint
 _MOST_TIED = 0.8  # of its uses that may have the same word beside them
 
@@ -57,16 +60,34 @@ def find_new_words(
         for starts in sorted(groups, key=len, reverse=True):
             starts = starts[is_free[starts] & is_free[starts + length - 1]]
             starts = starts[np.diff(starts, prepend=-length) >= length]
-            if (
-                len(starts) >= LEAST_COUNT
-                and _surprise(ngrams, tokens[starts[0] :][:length], len(starts) / len(tokens))
-                >= _LEAST_SURPRISE
-                and not any(
-                    _is_tied(tokens, may_border, side) for side in (starts - 1, starts + length)
-                )
+            if len(starts) >= LEAST_COUNT and _is_word(
+                ngrams, tokens, sizes, may_border, starts, length
             ):
                 is_free[starts[:, None] + np.arange(length)] = False
                 yield np.stack([starts, starts + length], 1)
+
+
+def _is_word(
+    ngrams: NgramTable,
+    tokens: NDArray[np.int32],
+    sizes: NDArray[np.integer],
+    may_border: NDArray[np.bool_],
+    starts: NDArray[np.intp],
+    length: int,
+) -> bool:
+    run = slice(starts[0], starts[0] + length)
+    surprise = _surprise(ngrams, tokens[run], len(starts) / len(tokens))
+    sides = (starts - 1, starts + length)
+    if surprise < _LEAST_SURPRISE or any(_is_tied(tokens, may_border, side) for side in sides):
+        return False
+    # An unknown name falls apart into characters. Whole words in a row may be a mere phrase.
+    loose = np.count_nonzero(sizes[run] == 1)
+    if loose >= 2 and sizes[run].sum() <= _LONGEST_NAME and surprise >= _NAME_SURPRISE:
+        return True
+    # A sentence that is quoted again and again is one setting.
+    around = (starts[:, None] + [-2, -1, length, length + 1]).clip(0, len(tokens) - 1)
+    settings = len(set(map(tuple, tokens[around].tolist())))
+    return settings >= (LEAST_COUNT if loose and length == 2 else _LEAST_PHRASE_SETTINGS)
 
 
 def _surprise(ngrams: NgramTable, run: NDArray[np.int32], rate: float) -> float:
