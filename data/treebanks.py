@@ -75,7 +75,7 @@ def _column_rows(lines: list[str], file: Path) -> _Rows:
     started = False
     for number, line in enumerate(lines, 1):
         cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
-        if not line or line.startswith("# "):
+        if not line or (line.startswith("# ") and len(cells) != 2):
             yield None
         elif len(cells) != 2:
             raise _malformed(file, number, line, "word<TAB>tag")

@@ -1,7 +1,6 @@
 """Reads hanzi out: by the words they are in, and where they stand alone, by tag and neighbours."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numba import njit
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from qiaopin.data.array_files import Arrays
 from qiaopin.data.syllables import SYLLABLE_IDS, SYLLABLES, standard_syllable
-from qiaopin.decoder.text.reading_rules import RULES, SURNAMES, Neighbour, reading_alone
+from qiaopin.decoder.text.reading_rules import SURNAMES, all_rules
 from qiaopin.decoder.text.segmenter import Offsets
 from qiaopin.decoder.text.tagger import Labels
 from qiaopin.decoder.text.user_words import Numbers, UserWords
@@ -25,17 +24,21 @@ from qiaopin.lm.sequence.string_table import (
     find_strings,
     pack_strings,
     string_table,
-    text_of,
+    value_of,
 )
 from qiaopin.lm.tagging.model_files import SHIPPED_READINGS, from_lines, prepared, to_lines
+from qiaopin.lm.tagging.tag_set import TAGS
 
 Sounds = NDArray[np.uint16]  # per character; its toned syllable's number, or 0 if it has none
 
-_HAS_RULE, _IS_SURNAME, _IS_UNBOUND = 1, 2, 4
 # A two-character word that spans two tokens is a coincidence if it holds one of these.
 _UNBOUND = "的地得了着都和说上下子头过么个们是在会要家人大好为中长行重还"
-_NOBODY = Neighbour("", "w")
 _SPACE = ord(" ")
+
+_FIRST_RULE, _RULE_COUNT, _IS_SURNAME, _IS_UNBOUND = range(4)  # the notes on a character
+_SOUND, _TAGS, _AFTER, _BEFORE = range(4)  # a rule's columns; the last three number lists of names
+_NOTED_CODES = 0xA000
+_NOBODY = 1 + TAGS.index("w")  # names count from 1, tags first; beyond the text is punctuation
 
 
 class Reader:
@@ -44,14 +47,20 @@ class Reader:
         self._names = to_lines(arrays["names"])
         self._numbers = {name: number for number, name in enumerate(self._names)}
         self._spellings = pack_strings(self._names)
-        self._notes = np.zeros(0x10000, np.uint8)
-        for note, characters in (
-            (_HAS_RULE, RULES),
-            (_IS_SURNAME, SURNAMES),
-            (_IS_UNBOUND, _UNBOUND),
-        ):
-            self._notes[code_points("".join(characters))] |= note
-        self._tables = arrays["usual"], arrays["words"], arrays["word_sounds"], self._notes
+        self._tables = [
+            arrays[name]
+            for name in (
+                "usual",
+                "first_choice",
+                "choices",
+                "words",
+                "word_sounds",
+                "notes",
+                "rules",
+                "rule_names",
+                "lists",
+            )
+        ]
 
     @cached_property
     def _toneless(self) -> Numbers:
@@ -61,26 +70,10 @@ class Reader:
         )
 
     def sounds(
-        self, codes: Symbols, plain: Symbols, ends: Offsets, labels: Labels, tags: Sequence[str]
+        self, codes: Symbols, plain: Symbols, ends: Offsets, labels: Labels, tags: tuple[str, ...]
     ) -> Sounds:
-        """`tags` names the labels, which must be of the shipped tag set."""
-        sounds, doubts = _sounds_by_word(
-            codes, plain, ends, labels, tags.index("nr"), *self._tables
-        )
-        if not len(doubts):
-            return sounds
-        text = text_of(plain)
-        for before, start, end, after, left_label, label, right_label in doubts.tolist():
-            left = Neighbour(text[before:start], tags[left_label]) if before < start else _NOBODY
-            right = Neighbour(text[end:after], tags[right_label]) if end < after else _NOBODY
-            if tags[label] == "nr" and left.tag != "nr" and text[start] in SURNAMES:
-                name: str | None = SURNAMES[text[start]]
-            else:
-                name = reading_alone(text[start:end], tags[label], left, right)
-            # Traditional script tells apart some readings that share a simplified character.
-            if name and (codes[start] == ord(text[start]) or name in self._choices(codes[start])):
-                sounds[start] = self._numbers[name]
-        return sounds
+        """`tags` names the labels. The rules know only the shipped tags."""
+        return _sounds(codes, plain, ends, labels, _tag_names(tags), *self._tables)
 
     def impose(
         self, own: UserWords, entries: Numbers, codes: Symbols, ends: Offsets, sounds: Sounds
@@ -104,14 +97,14 @@ class Reader:
 
 @cache
 def shipped_reader() -> Reader:
-    return Reader(prepared(SHIPPED_READINGS, _prepare))
+    return Reader(prepared(SHIPPED_READINGS, _prepare, str(all_rules())))
 
 
 def _prepare(arrays: Arrays) -> Arrays:
     choices = {ord(key): names for key, *names in map(str.split, to_lines(arrays["characters"]))}
     words = [line.split() for line in to_lines(arrays["words"])]
     names = {name for row in (*choices.values(), *(row[1:] for row in words)) for name in row}
-    names |= {rule.reading for rules in RULES.values() for rule in rules} | {*SURNAMES.values()}
+    names |= {rule.reading for rules in all_rules().values() for rule in rules}
     names |= {syllable.replace("v", "ü") for syllable in SYLLABLES}
     numbers = {name: number for number, name in enumerate(["", *sorted(names)])}
     usual, counts = np.zeros(max(choices) + 2, np.uint16), np.zeros(max(choices) + 2, np.int32)
@@ -126,7 +119,91 @@ def _prepare(arrays: Arrays) -> Arrays:
         "first_choice": (np.cumsum(counts) - counts).astype(np.int32),
         "words": string_table(strings, strings.ends),  # a word's sounds end where its symbols do
         "word_sounds": np.where(word_sounds == numbers["-"], usual[strings.symbols], word_sounds),
+        **_rule_tables(numbers),
     }
+
+
+def _rule_tables(sound_numbers: dict[str, int]) -> Arrays:
+    notes, rows = np.zeros((_NOTED_CODES + 1, 4), np.uint16), []
+    lists: dict[str, int] = {}
+    for character, rules in all_rules().items():
+        notes[ord(character)] = len(rows), len(rules), character in SURNAMES, False
+        for reading, *conditions in rules:
+            numbers = (lists.setdefault(condition, len(lists)) for condition in conditions)
+            rows.append([sound_numbers[reading], *numbers])
+    notes[code_points(_UNBOUND), _IS_UNBOUND] = True
+    names = list(dict.fromkeys([*TAGS, *" ".join(lists).split()]))
+    holds = [[not text or name in text.split() for name in ["", *names]] for text in lists]
+    return {
+        "notes": notes,
+        "rules": np.array(rows, np.uint16),
+        "rule_names": string_table(pack_strings(names)),
+        "lists": np.array(holds),  # [list, name]; name 0 is any other
+    }
+
+
+@lru_cache(maxsize=8)
+def _tag_names(tags: tuple[str, ...]) -> Numbers:
+    return np.array([1 + TAGS.index(tag) if tag in TAGS else 0 for tag in tags])
+
+
+@njit(cache=True, nogil=True)
+def _sounds(
+    codes: Symbols,
+    plain: Symbols,
+    ends: Offsets,
+    labels: Labels,
+    tag_names: Numbers,
+    usual: Sounds,
+    first_choice: NDArray[np.int32],
+    choices: Sounds,
+    words: KeyTable,
+    word_sounds: Sounds,
+    notes: NDArray[np.uint16],
+    rules: NDArray[np.uint16],
+    rule_names: KeyTable,
+    lists: NDArray[np.bool_],
+) -> Sounds:
+    sounds, longest = _sounds_by_word(codes, plain, ends, usual, words, word_sounds, notes)
+    before = start = end = np.int64(0)
+    for token in range(len(ends)):
+        before, start, end = start, end, np.int64(ends[token])
+        noted = _noted(plain, start)
+        if end - start == 1:
+            rule_count = notes[noted, _RULE_COUNT] * (longest[start] <= 2)
+        else:
+            rule_count = notes[noted, _IS_SURNAME] * (longest[start] < end - start <= 3)
+        if not rule_count:
+            continue
+        left_word = left_tag = right_word = right_tag = _NOBODY
+        if token > 0:
+            left_word = value_of(rule_names, plain, before, start)
+            left_tag = tag_names[labels[token - 1]]
+        if token + 1 < len(ends):
+            right_word = value_of(rule_names, plain, end, np.int64(ends[token + 1]))
+            right_tag = tag_names[labels[token + 1]]
+        for step in range(rule_count):
+            rule = np.int64(notes[noted, _FIRST_RULE]) + step
+            tags, after, ahead = rules[rule, _TAGS], rules[rule, _AFTER], rules[rule, _BEFORE]
+            if (
+                lists[tags, tag_names[labels[token]]]
+                and (lists[after, left_word] or lists[after, left_tag])
+                and (lists[ahead, right_word] or lists[ahead, right_tag])
+            ):
+                # Traditional script tells apart some readings that share a simplified character.
+                code = min(codes[start], len(first_choice) - 2)
+                is_possible = code == noted
+                for choice in range(first_choice[code], first_choice[code + 1]):
+                    is_possible |= choices[choice] == rules[rule, _SOUND]
+                sounds[start] = rules[rule, _SOUND] if is_possible else sounds[start]
+                break
+    return sounds
+
+
+@njit(cache=True, forceinline=True)
+def _noted(plain: Symbols, offset: int) -> int:
+    """The character's row among the notes."""
+    return min(int(plain[np.uint64(offset)] & SYMBOL_MASK), _NOTED_CODES)
 
 
 @njit(cache=True, nogil=True)
@@ -134,55 +211,33 @@ def _sounds_by_word(
     codes: Symbols,
     plain: Symbols,
     ends: Offsets,
-    labels: Labels,
-    person: int,
     usual: Sounds,
     words: KeyTable,
     word_sounds: Sounds,
-    notes: NDArray[np.uint8],
-) -> tuple[Sounds, NDArray[np.int32]]:
-    """Each character's sound, and a row for each token that a rule may yet change.
-
-    A row holds the four offsets around that token and its neighbours, then the three labels.
-    """
-    sounds, token_at = np.empty(len(codes), np.uint16), np.empty(len(plain), np.int32)
-    note_at, longest = np.empty(len(codes), np.uint8), np.empty(len(codes), np.uint8)
-    token = 0
+    notes: NDArray[np.uint16],
+) -> tuple[Sounds, NDArray[np.uint8]]:
+    """Each character's sound, and the length of the word that gave it (0 if none did)."""
+    sounds, longest = np.empty(len(codes), np.uint16), np.empty(len(codes), np.uint8)
+    token_at, token = np.empty(len(plain), np.int32), 0
     for offset in range(len(codes)):
         sounds[offset], longest[offset] = usual[min(codes[offset], len(usual) - 1)], 0
-        note_at[offset] = notes[min(plain[offset] & SYMBOL_MASK, len(notes) - 1)]
         token_at[offset] = token
-        token += offset + 1 == ends[token]
+        token += offset + 1 == ends[np.uint64(token)]
     token_at[len(codes)] = len(ends)
     matches = find_strings(words, plain)
     for match in range(len(matches)):  # longer words come later, and so prevail
         start, length = np.int64(matches[match, START]), np.int64(matches[match, LENGTH])
         first, last = token_at[start], token_at[start + length - 1]
-        if first != last and (
-            (start > 0 and token_at[start - 1] == first)
-            or token_at[start + length] == last
-            or (length == 2 and (note_at[start] | note_at[start + 1]) & _IS_UNBOUND)
-        ):
-            continue
+        if first != last:
+            if (start > 0 and token_at[start - 1] == first) or token_at[start + length] == last:
+                continue
+            one, other = _noted(plain, start), _noted(plain, start + 1)
+            if length == 2 and notes[one, _IS_UNBOUND] | notes[other, _IS_UNBOUND]:
+                continue
         for step in range(length):
             sounds[start + step] = word_sounds[matches[match, VALUE] - length + step]
             longest[start + step] = length
-    doubts, count = np.empty((len(ends), 7), np.int32), 0
-    before = start = 0
-    for token in range(len(ends)):
-        end, following = ends[token], min(token + 1, len(ends) - 1)
-        if end - start == 1:
-            in_doubt = note_at[start] & (_HAS_RULE | _IS_SURNAME) != 0 and longest[start] <= 2
-        else:
-            in_doubt = note_at[start] & _IS_SURNAME != 0 and labels[token] == person
-            in_doubt = in_doubt and end - start <= 3 and longest[start] < end - start
-        if in_doubt:
-            doubts[count, 0], doubts[count, 1], doubts[count, 2] = before, start, end
-            doubts[count, 3], doubts[count, 4] = ends[following], labels[token - 1]
-            doubts[count, 5], doubts[count, 6] = labels[token], labels[following]
-            count += 1
-        before, start = start, end
-    return sounds, doubts[:count]
+    return sounds, longest
 
 
 @njit(cache=True, nogil=True)

@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-
-class Neighbour(NamedTuple):
-    text: str
-    tag: str
+from qiaopin.lm.tagging.tag_set import TAGS
 
 
 class Rule(NamedTuple):
@@ -136,27 +133,18 @@ SURNAMES = {
         尉wèi 曲qū 过guō 都dū 那nā 能nài 阚kàn 薄bó 柏bǎi 相xiàng
     """.split()  # noqa: SIM905
 }
-_TITLES = frozenset(
-    "先生 女士 小姐 老师 教授 医生 大夫 同学 同志 经理 总 主任 师傅 律师 警官 某 氏 阿姨".split()  # noqa: SIM905
-)
-
-_CHECKS = {
-    character: [(rule.reading, *(frozenset(names.split()) for names in rule[1:])) for rule in rules]
-    for character, rules in RULES.items()
-}
+_TITLES = "先生 女士 小姐 老师 教授 医生 大夫 同学 同志 经理 总 主任 师傅 律师 警官 某 氏 阿姨"
 
 
-def reading_alone(character: str, tag: str, left: Neighbour, right: Neighbour) -> str | None:
-    """The reading of a one-character word, or None if no rule speaks of it."""
-    if character in SURNAMES and (
-        left.text == "姓" or (right.text in _TITLES and tag not in ("v", "d", "p", "r", "q"))
-    ):
-        return SURNAMES[character]
-    for reading, tags, after, before in _CHECKS.get(character, ()):
-        if (
-            (not tags or tag in tags)
-            and (not after or not after.isdisjoint(left))
-            and (not before or not before.isdisjoint(right))
-        ):
-            return reading
-    return None
+def all_rules() -> dict[str, list[Rule]]:
+    """A surname's rules come first. The very first also holds for a whole name, such as 单田芳."""
+    not_a_name = " ".join(tag for tag in TAGS if tag != "nr")
+    return RULES | {
+        character: [
+            Rule(reading, "nr", after=not_a_name),
+            Rule(reading, after="姓"),
+            Rule(reading, "n ns nz a", before=_TITLES),
+            *RULES.get(character, ()),
+        ]
+        for character, reading in SURNAMES.items()
+    }

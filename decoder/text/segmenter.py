@@ -57,7 +57,9 @@ class ChainSegmenter(Segmenter):
     """Segments by a linear chain over `boundary_features`, such as the CRF."""
 
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays["table"], arrays["by_role"], arrays["by_shape"], arrays["transitions"]
+        # Copies lie in huge pages, where scattered reads are quicker than in a mapped file.
+        table, by_role = arrays["table"].copy(), arrays["by_role"].copy()
+        self._arrays = table, by_role, arrays["by_shape"], arrays["transitions"]
 
     @staticmethod
     def prepare(model: TextModel) -> Arrays:

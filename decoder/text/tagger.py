@@ -1,6 +1,7 @@
 """Which tag each token has."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -38,11 +39,19 @@ class ChainTagger(Tagger):
 
     def __init__(self, arrays: Arrays) -> None:
         self.tags = (*to_lines(arrays["tags"]), WHITESPACE_TAG)
-        self._vocabulary = arrays["entries"], arrays["tag_hints"]
-        self._weights = arrays["features"], arrays["weights"]
+        self._arrays = arrays
         self._fixed = arrays["kind_labels"], arrays["sure_labels"]
         self._transitions = arrays["tag_transitions"]
         self._slack = slack_of(self._transitions)
+
+    # Copied into huge pages like the segmenter's, but only once there is something to tag.
+    @cached_property
+    def _vocabulary(self) -> tuple[KeyTable, NDArray[np.uint8]]:
+        return self._arrays["entries"].copy(), self._arrays["tag_hints"]
+
+    @cached_property
+    def _weights(self) -> tuple[KeyTable, NDArray[np.int64]]:
+        return self._arrays["features"].copy(), self._arrays["weights"].copy()
 
     @staticmethod
     def prepare(model: TextModel) -> Arrays:

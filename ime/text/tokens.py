@@ -13,7 +13,7 @@ from numba.core.types import ExternalFunction, float64, intc, intp, void
 from numpy.typing import NDArray
 
 from qiaopin.decoder.text.segmenter import Offsets
-from qiaopin.lm.sequence.key_table import extend_key
+from qiaopin.lm.sequence.key_table import ODD
 from qiaopin.lm.sequence.string_table import Strings, Symbols
 
 
@@ -76,8 +76,8 @@ _FIELD_COUNT = len(Token._fields)
 
 # Strings made lately, so that a word's occurrences share one: each row is a key and a string, of
 # which it holds a reference. The GIL guards it.
-_RECENT_COUNT = 1 << 15
-_RECENT = np.zeros((_RECENT_COUNT, 2), np.int64)
+_RECENT_BITS = 15
+_RECENT = np.zeros((1 << _RECENT_BITS, 2), np.int64)
 _KEY, _STRING = 0, 1
 _LONGEST_SHARED = 32  # characters
 
@@ -109,10 +109,10 @@ def _shared(address: int) -> int:
 
 @njit(cache=True, forceinline=True)
 def _string(recent: NDArray[np.int64], codes: Symbols, start: int, end: int) -> int:
-    key = np.uint64(1)
+    key = ODD  # not a code point, so no string has the key 0 of an empty row
     for place in range(start, end):
-        key = extend_key(key, codes[np.uint64(place)])
-    row = key & np.uint64(_RECENT_COUNT - 1)
+        key = (key ^ (key >> np.uint64(32)) ^ codes[np.uint64(place)]) * ODD
+    row = key >> np.uint64(64 - _RECENT_BITS)
     if recent[row, _KEY] != np.int64(key):
         address = np.int64(codes.ctypes.data) + codes.itemsize * start
         string = _made(_from_code_points(codes.itemsize, address, end - start))

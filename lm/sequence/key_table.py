@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 KeyTable = NDArray[np.uint64]
 
 MAX_VALUE = (1 << 24) - 1
+ODD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio; multiplying by it spreads bits
 
 _VALUE_MASK = np.uint64(MAX_VALUE)
 _HEAD = 2
 _KEYS_PER_BUCKET = 4
 _SLOTS_PER_KEY = 1.2
-_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @njit(cache=True, forceinline=True)
 def extend_key(key: np.uint64, part: int) -> np.uint64:
     """The key of a sequence, from the key of all but its last part. The empty one's key is 0."""
-    mixed = (key ^ np.uint64(part + 1)) * _ODD
-    mixed = (mixed ^ (mixed >> np.uint64(32))) * _ODD
+    mixed = (key ^ np.uint64(part + 1)) * ODD
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * ODD
     return mixed ^ (mixed >> np.uint64(29))
 
 
@@ -38,7 +38,7 @@ def _scaled(bits: np.uint64, count: np.uint64) -> np.uint64:
 @njit(cache=True, forceinline=True)
 def _slot(key: np.uint64, shift: np.uint64, buckets: np.uint64, slots: np.uint64) -> np.uint64:
     first_slot = np.uint64(_HEAD) + (buckets >> np.uint64(2))
-    return first_slot + _scaled(((key ^ (shift * _ODD)) * _ODD) >> np.uint64(32), slots)
+    return first_slot + _scaled(((key ^ (shift * ODD)) * ODD) >> np.uint64(32), slots)
 
 
 @njit(cache=True, forceinline=True)

@@ -42,12 +42,15 @@ def viterbi(
     chosen = _leader(scores, last, width)
     total, labels[last] = scores[last, chosen], chosen
     for position in range(last - 1, -1, -1):
-        following, best = np.uint64(chosen), -np.inf
-        for label in range(width):
-            score = scores[np.uint64(position), label] + transitions[label, following]
-            chosen = label if score > best else chosen
-            best = max(best, score)
-        labels[np.uint64(position)] = chosen
+        here, following = np.uint64(position), np.uint64(chosen)
+        best = scores[here, 0] + transitions[0, following]
+        for label in range(1, width):
+            best = max(best, scores[here, label] + transitions[label, following])
+        chosen, falls_short = 0, 1  # counted, because a branch here would often be mispredicted
+        for label in range(width - 1):
+            falls_short &= scores[here, label] + transitions[label, following] < best
+            chosen += falls_short
+        labels[here] = chosen
     return float(total)
 
 

@@ -65,11 +65,14 @@ class TextModel(NamedTuple):
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         tags = tuple(to_lines(arrays["tags"]))
+        sure_labels = arrays["sure_labels"]  # compiled code indexes by these unchecked
+        if sure_labels.shape != arrays["word_classes"].shape or sure_labels.max() > len(tags):
+            raise ValueError("the sure labels do not fit the model")
         return cls(
             to_lines(arrays["method"])[0],
             tags,
             Vocabulary.from_arrays(arrays),
             Weights.from_arrays(arrays, "boundary", 4),
             Weights.from_arrays(arrays, "tag", len(tags)),
-            arrays["sure_labels"],
+            sure_labels,
         )

@@ -66,12 +66,15 @@ def not_a_model(file: Path) -> QiaopinError:
     return QiaopinError(message.format(file=file))
 
 
-def prepared(file: Path, prepare: Callable[[Arrays], Arrays]) -> Arrays:
-    """A shipped file's arrays in the form that decoding needs, mapped from the cache."""
+def prepared(file: Path, prepare: Callable[[Arrays], Arrays], rules: str = "") -> Arrays:
+    """A shipped file's arrays in the form that decoding needs, mapped from the cache.
+
+    `rules` spells out any tables in the code that go into them.
+    """
     status = file.stat()
     return cached_arrays(
-        cache_folder() / f"{file.stem}-{prepare.__name__}-{status.st_size}.arrays",
-        f"{FORMAT} {status.st_mtime_ns}",
+        cache_folder() / f"text-{file.stem}.arrays",
+        f"{FORMAT} {status.st_mtime_ns} {zlib.crc32(rules.encode())}",
         lambda: prepare(load_arrays(file)),
     )
 

@@ -26,7 +26,8 @@ _WORDS = """
     地下 dì xià, 结果 jié guǒ, 开通 kāi tōng, 转向 zhuǎn xiàng, 转动 zhuàn dòng, 朝阳 cháo yáng,
     重点 zhòng diǎn, 出处 chū chù, 分子 fēn zǐ, 看着 kàn zhe, 睡着 shuì zháo, 为人 wéi rén,
     精神 jīng shén, 过去 guò qù, 起来 qǐ lái, 出来 chū lái, 告诉 gào su, 为了 wèi le,
-    还是 hái shi, 不了 bù liǎo, 的话 de huà, 中的 zhōng de, 都是 dōu shì, 长得 zhǎng de
+    还是 hái shi, 不了 bù liǎo, 的话 de huà, 中的 zhōng de, 都是 dōu shì, 长得 zhǎng de,
+    不着 bù zháo
 """
 _WITHOUT_SANDHI = {("一", "yí"): "yī", ("一", "yì"): "yī", ("不", "bú"): "bù"}
 

@@ -43,7 +43,7 @@ def train_tagger(files: tuple[Path, ...], output: Path, method: str, encoding: s
 @click.option("--libime", required=True, type=EXISTING_FILE, help="libime's dict_sc.txt.")
 @click.option("--work", required=True, type=_NEW_FOLDER, help="Keeps the teacher and its labels.")
 @click.option("--output", type=_NEW_FOLDER, default=SHIPPED_MODELS)
-@click.option("--rounds", type=click.IntRange(1, 300), default=60, help="Of 50,000 characters.")
+@click.option("--rounds", type=click.IntRange(1, 300), default=44, help="Of 50,000 characters.")
 def train_text_models(
     treebanks: tuple[Path, ...], corpus: Path, libime: Path, work: Path, output: Path, rounds: int
 ) -> None:
