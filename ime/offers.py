@@ -78,7 +78,7 @@ def is_formula(backend: Backend, keys: str) -> bool:
 
 def _whole_first(keys: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
     """The user may have pinned a shorter candidate, or hidden every whole one."""
-    shorter = []
+    shorter: list[Candidate] = []
     for candidate in islice(candidates, ranking.LATER):
         if candidate.end == len(keys):
             return chain([candidate], shorter, candidates)

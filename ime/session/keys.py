@@ -40,7 +40,7 @@ KEY_REFERENCE = (
     ("- =, PageUp PageDown", N_("Turn the page")),
     ("[ ]", N_("Take the first or last character of the highlighted candidate")),
     ("Enter", N_("Commit the letters as typed")),
-    ("Esc", N_("Cancel")),
+    ("Esc", N_("Drop the letters")),
     ("'", N_("End a syllable, as in xi'an")),
     ("← →, Home End", N_("Move the caret in the pinyin")),
     ("Ctrl+← Ctrl+→", N_("Move the caret by a syllable")),

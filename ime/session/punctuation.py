@@ -4,7 +4,7 @@ from qiaopin.ime.session.context import Context
 
 _MARKS = dict(zip(",.?!:;()\\<>[]$~`", "，。？！：；（）、《》【】￥～·", strict=True))
 _MARKS |= {"^": "……", "_": "——"}
-_QUOTES = {'"': "“”", "'": "‘’"}
+_QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
 INSIDE_NUMBERS = frozenset(".,:")  # as in 3.14, 1,000 and 12:30
 
 _FULL_WIDTH = {point: point + 0xFEE0 for point in range(0x21, 0x7F)} | {0x20: 0x3000}

@@ -12,7 +12,6 @@ SHORT_COSTS = {2: 1.2, 3: 0.7, 4: 0.2}  # by letters
 COMPLETION_COST = 1.5
 # A capital says that the letters are Latin, but not where they end.
 _CAPITALS_COST = 1.0
-_LONE_CAPITAL_COST = 2.5
 _UNKNOWN_LETTER_COST = 1.2  # for each small letter of a word that is not listed
 _NAME_LETTER_COST = 0.45  # the same, if it is a name in pinyin
 
@@ -78,8 +77,6 @@ class English:
         return [(start, keys[start:], self._capitalised_cost(keys[start:])) for start in starts]
 
     def _capitalised_cost(self, typed: str) -> float:
-        if len(typed) == 1:
-            return _LONE_CAPITAL_COST
         is_name = is_pinyin(typed.lower())
         if self.word(typed, common=is_name):
             return _CAPITALS_COST

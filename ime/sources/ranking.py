@@ -9,7 +9,7 @@ from qiaopin.decoder.spelling_table import Kind
 from qiaopin.ime.candidates import Candidate, Word
 from qiaopin.ime.converter import Conversion
 from qiaopin.ime.sources.dates import dates
-from qiaopin.ime.sources.english import English
+from qiaopin.ime.sources.english import English, is_pinyin
 
 # Places in the list, from 0.
 NEAR = 2  # after the best two readings of the keys
@@ -37,15 +37,17 @@ def english_words(english: English, keys: str, kinds: list[int]) -> Placed:
 
     `kinds` say how the best path reads each syllable.
     """
-    is_whole_pinyin = max(kinds) <= Kind.FUZZY
     flaws = sum(kind > Kind.FUZZY for kind in kinds[:-1]) + (kinds[-1] >= Kind.SLIP)
-    placed = []
-    if word := english.word(keys, common=not flaws):
-        if flaws:
-            place = 0 if flaws > 1 and len(keys) > 5 else 1
-        else:
-            place = NEAR if not is_whole_pinyin else ASIDE if len(kinds) > 1 else LATER
-        placed.append((place, latin(word, len(keys))))
+    if max(kinds) <= Kind.FUZZY:
+        place = ASIDE if len(kinds) > 1 else LATER
+    elif len(keys) == 2:
+        place = ASIDE
+    elif len(keys) == 3 or not flaws:
+        place = NEAR
+    else:
+        place = 0 if flaws > 1 and len(keys) > 5 else 1
+    word = english.word(keys, common=place >= NEAR)
+    placed = [(place, latin(word, len(keys)))] if word and (len(keys) > 2 or flaws) else []
     if flaws and len(keys) > 2:
         longer = enumerate(english.completions(keys), NEAR if len(keys) > 3 else ASIDE)
         placed += [(place, latin(text, len(keys))) for place, text in longer]
@@ -68,12 +70,12 @@ def english_parts(english: English, conversion: Conversion, flawed: bool) -> Pla
 
 
 def names(english: English | None, keys: str, best: Candidate) -> Placed:
-    """Zhangsan is a name as typed; Pythonhenhao is not."""
+    """Zhangsan is a name as typed; Pythonhenhao and Bzhan are not."""
     if not keys.istitle():
         return []
     first = next((word.text for word in best.words()), "")
-    starts_with_english = english is not None and english.is_not_pinyin(first)
-    return [(int(starts_with_english), latin(keys, len(keys)))]
+    is_mixed = len(best.text) == 2 or (english is not None and english.is_not_pinyin(first))
+    return [(int(is_mixed and not is_pinyin(keys.lower())), latin(keys, len(keys)))]
 
 
 def today(keys: str, may_be_syllable: bool) -> Placed:
