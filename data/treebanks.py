@@ -14,7 +14,7 @@ Sentence = list[tuple[str, str]]  # (word, tag); never empty
 _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){3,}")
 _SLASHED_WORD = re.compile(r"(.+)/([^/]+)")
 # People's Daily brackets a compound: [中央/n 电视台/n]nt. Only its words count.
-_COMPOUND_MARKS = re.compile(r"(?<!\S)\[(?=[^\s/]+/)|(?<=[A-Za-z])\]/?[A-Za-z]+(?!\S)")
+_COMPOUND = re.compile(r"(?<!\S)\[([^\s/][^\[\]]*/[A-Za-z]+)\]/?[A-Za-z]+(?!\S)")
 _COLUMN_TITLES = {"word", "token", "form", "text", "词", "词语"}
 _LINES_TO_TELL_FORMAT = 200
 
@@ -64,7 +64,7 @@ def _conllu_rows(lines: list[str], file: Path) -> _Rows:
 
 def _slashed_rows(lines: list[str], file: Path) -> _Rows:
     for number, line in enumerate(lines, 1):
-        for piece in _COMPOUND_MARKS.sub("", line).split():
+        for piece in _COMPOUND.sub(r"\1", line).split():
             if not (match := _SLASHED_WORD.fullmatch(piece)):
                 raise _malformed(file, number, piece, "word/tag")
             yield match[1], match[2]

@@ -12,6 +12,7 @@ from qiaopin.decoder.text.reading_rules import SURNAMES, all_rules
 from qiaopin.decoder.text.segmenter import Offsets
 from qiaopin.decoder.text.tagger import Labels
 from qiaopin.decoder.text.user_words import Numbers, UserWords
+from qiaopin.lm.sequence.integers import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import (
     LENGTH,
@@ -124,7 +125,8 @@ def _prepare(arrays: Arrays) -> Arrays:
 
 
 def _rule_tables(sound_numbers: dict[str, int]) -> Arrays:
-    notes, rows = np.zeros((_NOTED_CODES + 1, 4), np.uint16), []
+    notes = np.zeros((_NOTED_CODES + 1, 4), np.uint16)
+    rows: list[list[int]] = []
     lists: dict[str, int] = {}
     for character, rules in all_rules().items():
         notes[ord(character)] = len(rows), len(rules), character in SURNAMES, False
@@ -165,9 +167,9 @@ def _sounds(
     lists: NDArray[np.bool_],
 ) -> Sounds:
     sounds, longest = _sounds_by_word(codes, plain, ends, usual, words, word_sounds, notes)
-    before = start = end = np.int64(0)
+    before = start = end = as_int(0)
     for token in range(len(ends)):
-        before, start, end = start, end, np.int64(ends[token])
+        before, start, end = start, end, as_int(ends[token])
         noted = _noted(plain, start)
         if end - start == 1:
             rule_count = notes[noted, _RULE_COUNT] * (longest[start] <= 2)
@@ -180,10 +182,10 @@ def _sounds(
             left_word = value_of(rule_names, plain, before, start)
             left_tag = tag_names[labels[token - 1]]
         if token + 1 < len(ends):
-            right_word = value_of(rule_names, plain, end, np.int64(ends[token + 1]))
+            right_word = value_of(rule_names, plain, end, as_int(ends[token + 1]))
             right_tag = tag_names[labels[token + 1]]
         for step in range(rule_count):
-            rule = np.int64(notes[noted, _FIRST_RULE]) + step
+            rule = as_int(notes[noted, _FIRST_RULE]) + step
             tags, after, ahead = rules[rule, _TAGS], rules[rule, _AFTER], rules[rule, _BEFORE]
             if (
                 lists[tags, tag_names[labels[token]]]
@@ -226,7 +228,7 @@ def _sounds_by_word(
     token_at[len(codes)] = len(ends)
     matches = find_strings(words, plain)
     for match in range(len(matches)):  # longer words come later, and so prevail
-        start, length = np.int64(matches[match, START]), np.int64(matches[match, LENGTH])
+        start, length = as_int(matches[match, START]), as_int(matches[match, LENGTH])
         first, last = token_at[start], token_at[start + length - 1]
         if first != last:
             if (start > 0 and token_at[start - 1] == first) or token_at[start + length] == last:
@@ -271,7 +273,7 @@ def _spell(
     for token in range(len(ends)):
         first = count
         for offset in range(start, ends[token]):
-            sound = np.int64(sounds[offset])
+            sound = as_int(sounds[offset])
             if sound:
                 spelt[count] = _SPACE
                 count += count > first

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from qiaopin.data.array_files import Arrays
 from qiaopin.lm.sequence.forward_backward import forward_backward, to_odds
+from qiaopin.lm.sequence.integers import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.packed_scores import unpack
 from qiaopin.lm.sequence.string_table import (
@@ -104,7 +105,7 @@ def _scores(
         totals[place] = by_shape[shapes[place]]
     matches = find_strings(table, units)  # none holds an EDGE, so each has a unit on either side
     for match in range(len(matches)):
-        start, row = np.int64(matches[match, START]), matches[match, VALUE]
+        start, row = as_int(matches[match, START]), matches[match, VALUE]
         end = start + matches[match, LENGTH]
         totals[np.uint64(start - 1)] += by_role[row, BEFORE]
         totals[np.uint64(start)] += by_role[row, FIRST]

@@ -47,13 +47,17 @@ class KnownWords(NamedTuple):
     word_classes: NDArray[np.uint8]  # per entry; 0 unless it is a word of the lexicon
 
 
+def can_be_token(text: str) -> bool:
+    return len(text) <= MAX_LENGTH and "\t" not in text and text.strip().splitlines() == [text]
+
+
 def prepare_layer(words: Iterable[OwnWord], characters: Symbols) -> Arrays:
     """Of two words with one text the later counts, keeping a tag or reading that it lacks."""
     by_text: dict[str, OwnWord] = {}
     for word in words:
         if old := by_text.pop(word.text, None):
             word = word._replace(tag=word.tag or old.tag, reading=word.reading or old.reading)
-        if len(word.text) <= MAX_LENGTH and word.text.strip().splitlines() == [word.text]:
+        if can_be_token(word.text):
             by_text[word.text] = word
     rows = by_text.values()
     tags = {tag: place for place, tag in enumerate(sorted({"", *(row.tag for row in rows)}), -1)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 from qiaopin.data.user_store import cuts
-from qiaopin.decoder.text.user_words import MAX_LENGTH
+from qiaopin.decoder.text.user_words import MAX_LENGTH, can_be_token
 from qiaopin.ime.text.own_words import user_store
 
 
@@ -28,7 +28,7 @@ def is_corrected(text: str) -> bool:
 
 
 def _checked(text: str) -> str:
-    if len(text) > MAX_LENGTH or text.strip().splitlines() != [text]:
+    if not can_be_token(text):
         message = _("A word has 1 to {limit} characters on one line, and no space at either end.")
         raise QiaopinError(message.format(limit=MAX_LENGTH))
     return text

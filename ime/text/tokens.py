@@ -5,7 +5,7 @@ CPython's own C API. Objects travel as their `id`; each caller keeps its own ali
 """
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -13,6 +13,7 @@ from numba.core.types import ExternalFunction, float64, intc, intp, void
 from numpy.typing import NDArray
 
 from qiaopin.decoder.text.segmenter import Offsets
+from qiaopin.lm.sequence.integers import as_int
 from qiaopin.lm.sequence.key_table import ODD
 from qiaopin.lm.sequence.string_table import Strings, Symbols
 
@@ -81,17 +82,17 @@ _RECENT = np.zeros((1 << _RECENT_BITS, 2), np.int64)
 _KEY, _STRING = 0, 1
 _LONGEST_SHARED = 32  # characters
 
-_from_code_points = ExternalFunction("PyUnicode_FromKindAndData", intp(intc, intp, intp))
-_integer = ExternalFunction("PyLong_FromSsize_t", intp(intp))
-_float = ExternalFunction("PyFloat_FromDouble", intp(float64))
-_allocate = ExternalFunction("PyType_GenericAlloc", intp(intp, intp))
-_borrow_item = ExternalFunction("PyTuple_GetItem", intp(intp, intp))
-_give_to_tuple = ExternalFunction("PyTuple_SetItem", intc(intp, intp, intp))
-_give_to_list = ExternalFunction("PyList_SetItem", intc(intp, intp, intp))
-_append = ExternalFunction("PyList_Append", intc(intp, intp))
-_hold = ExternalFunction("Py_IncRef", void(intp))
-_release = ExternalFunction("Py_DecRef", void(intp))
-_hide_from_collector = ExternalFunction("PyObject_GC_UnTrack", void(intp))
+_from_code_points: Any = ExternalFunction("PyUnicode_FromKindAndData", intp(intc, intp, intp))
+_integer: Any = ExternalFunction("PyLong_FromSsize_t", intp(intp))
+_float: Any = ExternalFunction("PyFloat_FromDouble", intp(float64))
+_allocate: Any = ExternalFunction("PyType_GenericAlloc", intp(intp, intp))
+_borrow_item: Any = ExternalFunction("PyTuple_GetItem", intp(intp, intp))
+_give_to_tuple: Any = ExternalFunction("PyTuple_SetItem", intc(intp, intp, intp))
+_give_to_list: Any = ExternalFunction("PyList_SetItem", intc(intp, intp, intp))
+_append: Any = ExternalFunction("PyList_Append", intc(intp, intp))
+_hold: Any = ExternalFunction("Py_IncRef", void(intp))
+_release: Any = ExternalFunction("Py_DecRef", void(intp))
+_hide_from_collector: Any = ExternalFunction("PyObject_GC_UnTrack", void(intp))
 
 
 @njit(cache=True, forceinline=True)
@@ -113,21 +114,21 @@ def _string(recent: NDArray[np.int64], codes: Symbols, start: int, end: int) -> 
     for place in range(start, end):
         key = (key ^ (key >> np.uint64(32)) ^ codes[np.uint64(place)]) * ODD
     row = key >> np.uint64(64 - _RECENT_BITS)
-    if recent[row, _KEY] != np.int64(key):
-        address = np.int64(codes.ctypes.data) + codes.itemsize * start
+    if recent[row, _KEY] != as_int(key):
+        address = as_int(codes.ctypes.data) + codes.itemsize * start
         string = _made(_from_code_points(codes.itemsize, address, end - start))
         if end - start > _LONGEST_SHARED:
             return string
         _release(recent[row, _STRING])  # which does nothing to 0
-        recent[row, _KEY], recent[row, _STRING] = np.int64(key), string
+        recent[row, _KEY], recent[row, _STRING] = as_int(key), string
     return _shared(recent[row, _STRING])
 
 
 @njit(cache=True)
 def _fill_words(words: int, recent: NDArray[np.int64], codes: Symbols, ends: Offsets) -> None:
-    start = np.int64(0)
+    start = as_int(0)
     for token in range(len(ends)):
-        end = np.int64(ends[token])
+        end = as_int(ends[token])
         _give_to_list(words, token, _string(recent, codes, start, end))
         start = end
 
@@ -147,12 +148,12 @@ def _append_tokens(
     pinyin_ends: NDArray[np.int64],
     confidence: NDArray[np.float64],
 ) -> None:
-    start = pinyin_start = np.int64(0)
+    start = pinyin_start = as_int(0)
     boundary = _made(_integer(offset))  # one token's end is the next one's start
     for place in range(len(ends)):
         token = _made(_allocate(token_type, _FIELD_COUNT))
         _hide_from_collector(token)  # strings and numbers can form no cycle
-        _give_to_tuple(token, 0, _string(recent, codes, start, np.int64(ends[place])))
+        _give_to_tuple(token, 0, _string(recent, codes, start, as_int(ends[place])))
         _give_to_tuple(token, 1, boundary)
         start = ends[place]
         boundary = _made(_integer(offset + start))

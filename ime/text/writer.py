@@ -11,6 +11,7 @@ from qiaopin.decoder.text.segmenter import Offsets
 from qiaopin.ime.text import layouts
 from qiaopin.ime.text.layouts import AS_IT_IS, FOR_CSV, FOR_JSON, Cell, layout_of
 from qiaopin.ime.text.tokens import Analysis, Depth
+from qiaopin.lm.sequence.integers import as_int
 from qiaopin.lm.sequence.string_table import Symbols, code_points, pack_strings
 from qiaopin.lm.tagging.tag_set import UNIVERSAL_TAGS, WHITESPACE_TAG
 from qiaopin.lm.tagging.units import BREAK, SPACE, is_among, kind_of
@@ -93,9 +94,9 @@ def _write(
     column: int,
     goes_on: bool,
 ) -> int:
-    size, end, line_start, place = np.int64(0), np.int64(0), -column, np.int64(goes_on)
+    size, end, line_start, place = as_int(0), as_int(0), -column, as_int(goes_on)
     for token in range(len(ends)):
-        start, end = end, np.int64(ends[token])
+        start, end = end, as_int(ends[token])
         kind = kind_of(plain[start])
         if kind == SPACE and not keeps_whitespace:
             continue
@@ -159,7 +160,7 @@ def _put(output: Bytes, size: int, byte: int) -> int:
 @njit(cache=True, forceinline=True)
 def _copy(output: Bytes, size: int, literals: Bytes, first: int, last: int) -> int:
     while first < last:
-        size = _put(output, size, np.int64(literals[np.uint64(first)]))
+        size = _put(output, size, as_int(literals[np.uint64(first)]))
         first += 1
     return size
 
@@ -184,20 +185,20 @@ def _put_text(
     is_quoted = False
     if escaping == FOR_CSV:
         for place in range(first, last):
-            is_quoted |= is_among(np.int64(codes[place]), _NEEDS_QUOTES)
+            is_quoted |= is_among(as_int(codes[place]), _NEEDS_QUOTES)
         if is_quoted:
             size = _put(output, size, _QUOTE)
-        if is_among(np.int64(codes[first]), _FORMULA_STARTS):
+        if is_among(as_int(codes[first]), _FORMULA_STARTS):
             size = _put(output, size, _APOSTROPHE)  # a spreadsheet then shows the cell as text
     for place in range(first, last):
-        code = np.int64(codes[np.uint64(place)])
+        code = as_int(codes[np.uint64(place)])
         is_surrogate = 0xD800 <= code < 0xE000
         if escaping == FOR_JSON and (
             code < 0x20 or code == 0x85 or code >> 1 == 0x1014 or is_surrogate
         ):
             size = _put(output, _put(output, size, _BACKSLASH), _U)  # U+2028 and U+2029 too
             for shift in range(12, -1, -4):
-                size = _put(output, size, np.int64(_HEX_DIGITS[code >> shift & 15]))
+                size = _put(output, size, as_int(_HEX_DIGITS[code >> shift & 15]))
             continue
         if escaping != AS_IT_IS and code == _QUOTE:
             size = _put(output, size, _BACKSLASH if escaping == FOR_JSON else _QUOTE)

@@ -62,7 +62,7 @@ def train_crf(
 ) -> LinearChain:
     """Stops early once five steps have lowered the loss by less than `tolerance` of itself."""
     loss = CrfLoss(examples, l2, common_from)
-    losses = []
+    losses: list[float] = []
     for value, reached in islice(descend(loss, loss.curvature), max_steps + 1):
         progress(_("Training the CRF"), len(losses), max_steps)
         losses.append(value)
@@ -82,7 +82,7 @@ def _add_slopes(
     few_labels: tuple[int, ...],
 ) -> float:
     """Add the gradient to `slopes` and return the loss, both without the true transitions' part."""
-    # A tuple's length is known when compiling, so short loops unroll; long ones do better as vectors.
+    # A tuple's length is known when compiling, so short loops unroll. Long ones become vectors.
     width = len(few_labels) if len(few_labels) else examples.label_count
     first, ids, weights = examples.features.first, examples.features.ids, chain.weights
     bounds, labels, weight_slopes = examples.first_position, examples.labels, slopes.weights

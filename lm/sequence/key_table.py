@@ -8,6 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.sequence.integers import as_int
+
 # One array: the bucket count, the slot count, the buckets' 16-bit shifts, then the slots.
 # A slot holds its key's high 40 bits and a value, so a false match is a one in 10^12 chance.
 KeyTable = NDArray[np.uint64]
@@ -48,8 +50,7 @@ def look_up(table: KeyTable, key: np.uint64) -> int:
     four_shifts = table[np.uint64(_HEAD) + (bucket >> np.uint64(2))]
     shift = (four_shifts >> ((bucket & np.uint64(3)) << np.uint64(4))) & np.uint64(0xFFFF)
     slot = table[_slot(key, shift, table[0], table[1])]
-    value: int = np.int64(slot & _VALUE_MASK) * ((slot ^ key) <= _VALUE_MASK)
-    return value
+    return as_int(slot & _VALUE_MASK) * as_int((slot ^ key) <= _VALUE_MASK)
 
 
 def key_table(keys: NDArray[np.uint64], values: NDArray[np.integer]) -> KeyTable:
@@ -60,7 +61,7 @@ def key_table(keys: NDArray[np.uint64], values: NDArray[np.integer]) -> KeyTable
     slots = int(len(keys) * _SLOTS_PER_KEY) + 64
     table = np.zeros(_HEAD + buckets // 4 + slots, np.uint64)
     table[:_HEAD] = buckets, slots
-    homes = _scaled.py_func(keys, table[0]).astype(np.int64)
+    homes = ((keys & 0xFFFFFFFF) * buckets >> 32).astype(np.int64)  # as `_scaled` does
     sizes = np.bincount(homes, minlength=buckets)
     order = np.argsort(homes - sizes[homes] * buckets)  # crowded buckets go first
     shifts = table[_HEAD : _HEAD + buckets // 4].view(np.uint16)

@@ -23,13 +23,13 @@ def descend(objective: Objective, curvature: Vector) -> Iterator[tuple[float, Ve
 
     `curvature` is a positive guess at the Hessian's diagonal.
     """
-    point, flatness = np.zeros_like(curvature), 1 / curvature
+    point, flatness = np.zeros_like(curvature), np.reciprocal(curvature)
     loss, gradient = objective(point)
     yield loss, point
     history: deque[tuple[Vector, Vector, float]] = deque(maxlen=MEMORY)
     scale = 0.02
     while True:
-        direction = _direction(gradient, history, scale * flatness)
+        direction = _direction(gradient, history, flatness * np.float32(scale))
         slope = float(gradient @ direction)
         if not slope < 0:
             return

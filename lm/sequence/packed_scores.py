@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.sequence.integers import as_int
+
 STEPS_PER_NAT = 16  # weights are stored as whole multiples of 1/16 of a natural log unit
 MAX_STEPS = 500  # for one weight; 65 of them add up without overflow
 LANES = 4
@@ -12,7 +14,7 @@ _MIDPOINTS = np.uint64(0x8000_8000_8000_8000)
 
 
 def to_steps(weights: NDArray[np.floating]) -> NDArray[np.int16]:
-    return np.rint(np.clip(weights * STEPS_PER_NAT, -MAX_STEPS, MAX_STEPS)).astype(np.int16)
+    return np.asarray(np.rint(weights * STEPS_PER_NAT).clip(-MAX_STEPS, MAX_STEPS), np.int16)
 
 
 def pack(steps: NDArray[np.int16]) -> NDArray[np.int64]:
@@ -29,5 +31,5 @@ def unpack(packed: int, lane: int) -> float:
     lifted = (
         np.uint64(packed) + _MIDPOINTS
     )  # no lane is negative now, so none borrows from the next
-    steps = np.int64((lifted >> np.uint64(16 * lane)) & np.uint64(0xFFFF)) - 0x8000
+    steps = as_int((lifted >> np.uint64(16 * lane)) & np.uint64(0xFFFF)) - 0x8000
     return float(steps) * (1 / STEPS_PER_NAT)

@@ -1,7 +1,7 @@
 """Finds every occurrence of many strings in a text at once. A string is any run of symbols."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -42,14 +42,14 @@ def string_table(strings: Strings, values: NDArray[np.integer] | None = None) ->
     Of equal strings, the one with the highest value counts.
     """
     keys = _prefix_keys(strings.symbols, strings.ends)
-    stored = np.full(len(keys), _GOES_ON, np.int64)
+    stored: NDArray[Any] = np.full(len(keys), _GOES_ON, np.int64)
     stored[strings.ends - 1] = np.arange(1, len(strings.ends) + 1) if values is None else values
     stored[strings.ends - 1] <<= 1
     order = np.argsort(keys)
     keys, stored = keys[order], stored[order]
     firsts = np.flatnonzero(np.diff(keys, prepend=~keys[:1]))
     stored = np.maximum.reduceat(stored, firsts) | np.maximum.reduceat(stored & _GOES_ON, firsts)
-    return key_table(keys[firsts][stored > 0], stored[stored > 0])
+    return key_table(keys[firsts][stored != 0], stored[stored != 0].astype(np.int64))
 
 
 @njit(cache=True, nogil=True)

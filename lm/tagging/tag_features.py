@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.sequence.integers import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, value_of
 from qiaopin.lm.tagging.units import BREAK, KIND_COUNT, SPACE, kind_of
@@ -69,8 +70,8 @@ def tag_features(
     keys = np.empty((len(ends), TEMPLATE_COUNT), np.int64)
     first_word = np.empty(len(ends) + 1, np.int64)
     facts = np.empty((len(ends) + 2 * _REACH, _FACT_COUNT), np.int32)
-    first_word[0] = words = sentences = start = length = 0
-    first = 1
+    first_word[0] = words = sentences = start = length = as_int(0)
+    first = as_int(1)
     for token in range(len(ends)):
         while unit_ends[first] <= start:
             first += 1

@@ -136,7 +136,7 @@ def _words(text: TaggedText) -> Words:
 
 
 def sure_labels(text: TaggedText) -> NDArray[np.uint8]:
-    """About half of a text is words that always have one tag, and the tagger need not score them."""
+    """Half of a text is words that always have one tag, and the tagger need not score them."""
     words, width = _words(text), len(text.tags)
     cells = words.entries.astype(np.int64) * width + text.labels[words.tokens]
     cells, counts = np.unique(cells, return_counts=True)

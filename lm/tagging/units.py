@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.sequence.integers import as_int
 from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, code_points
 
 HANZI, NUMERAL, NUMBER, LETTER, LATIN, ADDRESS, EMOJI, PUNCTUATION, SPACE, BREAK, MARK = range(11)
@@ -91,9 +92,9 @@ def read_units(plain: Symbols) -> tuple[Symbols, NDArray[np.int32]]:
     """The units of a text between two EDGEs, and the offset at which each ends."""
     units, ends = np.empty(len(plain) + 1, np.uint32), np.empty(len(plain) + 1, np.int32)
     units[0], ends[0] = EDGE, 0
-    count, offset, length = 1, 0, len(plain) - 1
+    count, offset, length = 1, as_int(0), len(plain) - 1
     while offset < length:
-        unit, end = np.int64(plain[np.uint64(offset)]), offset + 1
+        unit, end = as_int(plain[np.uint64(offset)]), offset + 1
         if kind_of(unit) > NUMERAL or kind_of(plain[np.uint64(end)]) == MARK:
             unit, end = _read_run(plain, offset)
         units[np.uint64(count)], ends[np.uint64(count)] = unit, end
@@ -104,7 +105,7 @@ def read_units(plain: Symbols) -> tuple[Symbols, NDArray[np.int32]]:
 
 @njit(cache=True, forceinline=True)
 def _at(plain: Symbols, offset: int) -> int:
-    return np.int64(plain[np.uint64(offset)] & SYMBOL_MASK)  # type: ignore[return-value]
+    return as_int(plain[np.uint64(offset)] & SYMBOL_MASK)
 
 
 @njit(cache=True, forceinline=True)
@@ -128,7 +129,7 @@ def is_among(code: int, codes: Symbols) -> bool:
 @njit(cache=True, forceinline=True)
 def _read_run(plain: Symbols, start: int) -> tuple[int, int]:
     """The unit that starts here, and its end."""
-    unit, code, end = np.int64(plain[start]), _at(plain, start), start + 1
+    unit, code, end = as_int(plain[start]), _at(plain, start), start + 1
     kind = kind_of(unit)
     if kind == BREAK:
         return EDGE, end + (code == _CR and end + 1 < len(plain) and _at(plain, end) == _LF)
@@ -200,7 +201,7 @@ def _read_alphanumeric(plain: Symbols, start: int) -> tuple[int, int]:
         end += 1
     if not has_letter:
         return _NUMBER, end
-    return np.int64(plain[start]) if end == start + 1 else _LATIN, end  # type: ignore[return-value]
+    return as_int(plain[start]) if end == start + 1 else _LATIN, end
 
 
 @njit(cache=True)

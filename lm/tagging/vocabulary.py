@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from qiaopin.data.array_files import Arrays
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import (
-    SYMBOL_MASK,
     Strings,
     Symbols,
     code_points,
@@ -87,4 +86,4 @@ def in_units(words: Iterable[str], characters: Symbols) -> list[str]:
     """Each word spelt in the symbols of its units: 第25屆 -> 第0届. Spaces in it are left out."""
     text = "\n".join("".join(word.split()) for word in words)
     units, _ends = read_units(plain_forms(code_points(text), characters))
-    return text_of(units[1:-1] & SYMBOL_MASK).split("\n")
+    return text_of(units[1:-1]).split("\n")

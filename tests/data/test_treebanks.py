@@ -35,3 +35,9 @@ def test_a_fault_names_its_line(tmp_path, text, message):
     (tmp_path / "bank").write_text(text, "utf-8")
     with pytest.raises(QiaopinError, match=message):
         read_treebank(tmp_path / "bank")
+
+
+def test_brackets_that_are_words_stay(tmp_path):
+    (tmp_path / "bank").write_text("[/w 好/a ]/w [狗头]/x NO]/x", "utf-8")
+    [sentence] = read_treebank(tmp_path / "bank")
+    assert [word for word, _ in sentence] == ["[", "好", "]", "[狗头]", "NO]"]

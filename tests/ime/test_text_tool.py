@@ -45,9 +45,15 @@ def test_lines_do_not_affect_each_other(texts):
 
 
 def test_words_and_tags():
-    assert qiaopin.segment(
-        "上海浦东开发与法制建设同步"
-    ) == ["上海", "浦东", "开发", "与", "法制", "建设", "同步"]
+    assert qiaopin.segment("上海浦东开发与法制建设同步") == [
+        "上海",
+        "浦东",
+        "开发",
+        "与",
+        "法制",
+        "建设",
+        "同步",
+    ]
     assert qiaopin.tag("我爱北京") == [
         Token("我", 0, 1, "r"),
         Token("爱", 1, 2, "v"),
@@ -55,8 +61,10 @@ def test_words_and_tags():
     ]
 
 
-WHOLE = """1,250 12.5% 3.14 ２０２４ 2024-01-15 2024/1/15 12:30:45 -5 iPhone15 C++ don't COVID-19 café
-    https://example.com/a_(b).html?x=1&y=2 www.example.com/a t.cn/A6x li.ming+x@mail.example.com
+WHOLE = """1,250 12.5% 3.14 ２０２４ 2024-01-15 2024/1/15 12:30:45 -5 iPhone15 C++ don't
+    COVID-19 café
+    https://example.com/a_(b).html?x=1&y=2
+    www.example.com/a t.cn/A6x li.ming+x@mail.example.com
     👨‍👩‍👧‍👦 👍🏽 🇨🇳 1️⃣ ❤️ 🏳️‍🌈 ……"""
 
 
