@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from qiaopin.data.errors import QiaopinError
@@ -41,6 +41,10 @@ def read_treebank(file: Path, encoding: str | None = None) -> list[Sentence]:
             sentences.append([])
     if not sentences[0]:
         raise QiaopinError(_("{file} holds no tagged sentences.").format(file=file))
+    pairs = list(islice(chain.from_iterable(sentences), _LINES_TO_TELL_FORMAT))
+    if 2 * sum(word.isascii() and not tag.isascii() for word, tag in pairs) > len(pairs):
+        message = _("{file} seems to put the tag first. The word must come before its tag.")
+        raise QiaopinError(message.format(file=file))
     return [sentence for sentence in sentences if sentence]
 
 
@@ -72,9 +76,12 @@ def _slashed_rows(lines: list[str], file: Path) -> _Rows:
 
 
 def _column_rows(lines: list[str], file: Path) -> _Rows:
+    separator = "\t" if any("\t" in line for line in lines[:_LINES_TO_TELL_FORMAT]) else None
     started = False
     for number, line in enumerate(lines, 1):
-        cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
+        cells = [cell.strip() for cell in line.split(separator)]
+        if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):  # by a spreadsheet
+            cells = [cell[1:-1].replace('""', '"') for cell in cells]
         if not line or (line.startswith("# ") and len(cells) != 2):
             yield None
         elif len(cells) != 2:

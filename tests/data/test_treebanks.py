@@ -7,6 +7,7 @@ SENTENCES = [[("上海", "ns"), ("/", "w"), ("1/2", "m")], [("#", "w"), ("好", 
 FORMS = {
     "columns": "上海\tns\n/\tw\n1/2\tm\n\n\n#\tw\n好\ta",
     "columns with a title": "Word\tTag\n上海\tns\n/\tw\n1/2\tm\n\n#\tw\n好\ta\n",
+    "quoted": '"上海"\t"ns"\n/\tw\n"1/2"\t"m"\n\n#\tw\n好\ta',
     "spaces": "上海 ns\n/ w\n1/2  m\n\n# w\n好 a\n",
     "slashes": "[上海/ns  //w]nt 1/2/m\n\n#/w 好/a\n",
     "conllu": "# text = x\n1-2\tx\t_\t_\t_\n1\t上海\t_\tns\tNR\n2\t/\t_\t_\tw\n3\t1/2\t_\tm\t_\n\n"
@@ -25,6 +26,8 @@ def test_every_form_gives_the_same_sentences(tmp_path, form, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("My treebank\n好\ta\n", "bank:1: expected word<TAB>tag"),
+        ("a\t好\n", "seems to put the tag first"),
         ("", "holds no tagged sentences"),
         ("好\ta\n坏\n", "bank:2: expected word<TAB>tag"),
         ("好/a 的/u\n坏 的/u\n", "bank:2: expected word/tag, but found '坏'"),
