@@ -20,6 +20,7 @@ COMMANDS = {
     "compare": "compare_command:compare",
     "settings": "settings_command:settings",
     "ibus": "desktop_commands:ibus",
+    "desktop": "desktop_commands:desktop",
     "doctor": "desktop_commands:doctor",
 }
 TRAIN_COMMANDS = {

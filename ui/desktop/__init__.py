@@ -1,0 +1,1 @@
+"""Fitting qiaopin into the desktop: the menu entry, the icon, shell completion and the doctor."""

@@ -1,0 +1,1 @@
+"""The IBus engine, which lets qiaopin type into every application on a Linux desktop."""
