@@ -25,12 +25,18 @@ def shipped_model() -> LoadedModel:
     return _assemble(prepared(SHIPPED_TAGGER, _prepare))
 
 
-def load_model(file: Path) -> LoadedModel:
-    arrays = load_arrays(file)
+def load_model(file: Path, segmenter: str | None = None) -> LoadedModel:
+    """`segmenter` names another than the model's own, which then uses the model's word counts."""
+    from qiaopin.decoder.text.methods import choose_decoders  # the shipped model starts without
+
+    stored = load_arrays(file)
     try:
-        return _assemble(_prepare(arrays))
+        model = TextModel.from_arrays(stored)
+        decoding = _for_decoding(model)
+        chosen, tagger = choose_decoders(model, stored, decoding, segmenter)
     except (KeyError, IndexError, ValueError, TypeError) as error:
         raise not_a_model(file) from error
+    return _assemble(decoding)._replace(segmenter=chosen, tagger=tagger)
 
 
 def ready(model: TextModel) -> LoadedModel:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from qiaopin.ime.text.tool import annotate as annotate
     from qiaopin.ime.text.tool import segment as segment
     from qiaopin.ime.text.tool import tag as tag
+    from qiaopin.lm.sequence.hmm import HMM as HMM
 
 # Public name -> its module. Each is imported on first use, so that `import qiaopin` is instant.
 _HOMES = {
@@ -30,6 +31,7 @@ _HOMES = {
     "segment": "qiaopin.ime.text.tool",
     "tag": "qiaopin.ime.text.tool",
     "annotate": "qiaopin.ime.text.tool",
+    "HMM": "qiaopin.lm.sequence.hmm",
     "QiaopinError": "qiaopin.data.errors",
 }
 __all__ = list(_HOMES)

@@ -13,6 +13,8 @@ from qiaopin.data.language import _
 from qiaopin.ui.cli.progress_bar import progress_bar
 from qiaopin.ui.cli.quick_start import quick_imports
 
+SEGMENTERS = ("forward", "backward", "two-way", "fewest", "probable", "hmm", "crf")
+
 _QUIET_BYTES = 4 << 20  # a shorter input is done before a bar could be read
 
 encoding_option = click.option("--encoding", help="Needed only if not UTF-8, GBK or UTF-16.")
@@ -44,6 +46,11 @@ def _text_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @_text_options
+@click.option(
+    "--method",
+    type=click.Choice(SEGMENTERS, case_sensitive=False),
+    help="How to find the words.  [default: crf, or as --model was trained]",
+)
 def segment(**options: Any) -> None:
     """Cut each line of FILE, or of stdin, into words.
 
@@ -73,7 +80,12 @@ def annotate(**options: Any) -> None:
 
 
 def _run(
-    depth: str, file: Path, format_name: str, model: Path | None, encoding: str | None
+    depth: str,
+    file: Path,
+    format_name: str,
+    model: Path | None,
+    encoding: str | None,
+    method: str | None = None,
 ) -> None:
     with quick_imports():
         from qiaopin.data.text_files import open_bytes
@@ -81,10 +93,14 @@ def _run(
         from qiaopin.ime.text.tokens import Depth
         from qiaopin.ime.text.tool import TextTool
 
+        if method:
+            from qiaopin.ime.text.methods import tool_for
+
+    tool = tool_for(method, model) if method else TextTool(model)
     is_stdin = str(file) == "-"
     with cast(io.BufferedIOBase, sys.stdin.buffer) if is_stdin else open_bytes(file) as stream:
         blocks = _with_progress(stream, "stdin" if is_stdin else str(file), encoding)
-        for output in export_blocks(TextTool(model), blocks, format_name, Depth[depth]):
+        for output in export_blocks(tool, blocks, format_name, Depth[depth]):
             sys.stdout.buffer.write(output)
             sys.stdout.buffer.flush()
 

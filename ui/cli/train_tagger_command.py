@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from qiaopin.data.folders import SHIPPED_MODELS
+from qiaopin.ui.cli.method_options import only_with_method
 from qiaopin.ui.cli.progress_bar import progress_bar
 from qiaopin.ui.cli.text_commands import encoding_option
 from qiaopin.ui.cli.training_options import EXISTING_FILE, output_option
@@ -15,21 +16,50 @@ _NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=EXISTING_FILE)
 @output_option
-@click.option("--method", type=click.Choice(["crf"]), default="crf", show_default=True)
+@click.option(
+    "--method",
+    type=click.Choice(["hmm", "maxent", "memm", "svm", "crf"], case_sensitive=False),
+    default="crf",
+    show_default=True,
+)
+@click.option(
+    "--optimiser",
+    type=click.Choice(["lbfgs", "gis", "iis"], case_sensitive=False),
+    default="lbfgs",
+    show_default=True,
+    help="For maxent.",
+)
+@click.option(
+    "--kernel",
+    type=click.Choice(["linear", "poly", "rbf"], case_sensitive=False),
+    default="linear",
+    show_default=True,
+    help="For svm, which needs the `train` extra.",
+)
 @encoding_option
-def train_tagger(files: tuple[Path, ...], output: Path, method: str, encoding: str | None) -> None:
+def train_tagger(
+    files: tuple[Path, ...],
+    output: Path,
+    method: str,
+    optimiser: str,
+    kernel: str,
+    encoding: str | None,
+) -> None:
     """Learn words and tags from CoNLL-U, word<TAB>tag or word/tag FILES, with any tag set.
 
     Example: qiaopin train tagger --output my.model treebank.conllu
     """
     from qiaopin.data.treebanks import read_treebanks
+    from qiaopin.lm.tagging.methods import train_by
     from qiaopin.lm.tagging.model_files import check_output, save_arrays
-    from qiaopin.lm.tagging.training import train_model
 
+    only_with_method(method, optimiser=["maxent"], kernel=["svm"])
+    if optimiser != "lbfgs" or kernel != "linear":
+        method += f"-{kernel if method == 'svm' else optimiser}"
     check_output(output, files)
     sentences = read_treebanks(files, encoding)
     with progress_bar() as progress:
-        save_arrays(output, train_model(sentences, progress, method=method).to_arrays())
+        save_arrays(output, train_by(method, sentences, progress))
 
 
 @click.command()
