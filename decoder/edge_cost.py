@@ -12,9 +12,22 @@ from qiaopin.lm.ngram.vocabulary import END, MARKERS, START, UNKNOWN
 
 _LN10 = math.log(10)
 _FIRST_WORD = len(MARKERS)
+_STRAY = 0.7  # how much less a first pick counts than a use
 _DISCOUNT = 1.0  # a pair that was met this often counts half
 _PAIR_PICK = 0.5  # what each pick of a pair takes off its cost
 _MOST_PAIR_PICKS = 3.0
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def believed(count: float, picks: float) -> float:
+    """`count` includes the picks, of which the first may be a stray one."""
+    return max(count - _STRAY * min(picks, 1.0), 0.0)
+
+
+@njit(cache=True, nogil=True, _nrt=False)
+def repeated_picks(count: float, picks: float) -> float:
+    """The picks after the first. They count less for what is mostly right without one."""
+    return (picks - 1) * picks / max(count, picks) if picks > 1 else 0.0
 
 
 @njit(cache=True, nogil=True, _nrt=False)
@@ -54,12 +67,11 @@ def word_cost(
     if habit.seen and before.pair_scale:
         found = habits.pairs[pair_slot(habits.pairs, last, word)]
         if found.first:
-            share = before.pair_scale * discounted(found.written + found.typed)
+            count = found.written + found.typed
+            share = before.pair_scale * discounted(believed(count, found.picks))
             change = -math.log10(math.exp(-_LN10 * (plain + change)) + share) - plain
-            if found.picks > 0 and last >= _FIRST_WORD:
-                # A pair that is mostly right without a pick needs no help.
-                picks = found.picks * found.picks / max(found.typed, found.picks)
-                picked -= _PAIR_PICK * min(picks, _MOST_PAIR_PICKS)
+            if last >= _FIRST_WORD:
+                picked -= _PAIR_PICK * min(repeated_picks(count, found.picks), _MOST_PAIR_PICKS)
     strength = 1.0 if known == UNKNOWN else habits.strength
     return cost + strength * change, picked, next_pair
 

@@ -7,8 +7,12 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.decoder.edge_cost import discounted, pair_slot
+from qiaopin.decoder.edge_cost import believed, discounted, pair_slot, repeated_picks
 from qiaopin.decoder.user_layer import HABIT, PAIR, Habits
+from qiaopin.lm.ngram.vocabulary import MARKERS
+
+_FIRST_WORD = len(MARKERS)
+_MARKER_PROBABILITY = 0.05
 
 TALLY = np.dtype(
     [
@@ -25,12 +29,13 @@ TALLY = np.dtype(
 
 class Weights(NamedTuple):
     mix: float = 0.2  # of the user's own bigram model, at most
-    rescaling: float = 0.6  # the power of (the user's rate of a word / the model's)
-    doubt: float = 3.0  # uses that are added to both of those
-    own_share: float = 0.4  # of the user's own unigram model
+    rescaling: float = 0.85  # the power of (the user's rate of a word / the model's)
+    doubt: float = 2.0  # uses that are added to both of those
+    own_share: float = 1.0  # of the user's own unigram model
     own_prior: float = 10_000.0  # words; with fewer than this, that model is mostly unknown
     unseen_share: float = 0.3  # of the user's next words, as against those that they have used
     pair_prior: float = 10.0  # the same for the pairs after one word
+    common_prior: float = 50_000.0  # times that word's probability: anything may follow 的
     pick: float = 0.15  # what each pick takes off a word's cost
     most_picks: float = 8.0
 
@@ -107,12 +112,12 @@ def _count_pairs(
             continue
         pair = pairs[pair_slot(pairs, np.int64(change.first), np.int64(change.second))]
         added += pair.first == 0
-        old = np.float64(pair.written + pair.typed)
+        old = believed(pair.written + pair.typed, pair.picks)
         pair.first, pair.second = change.first, change.second
         pair.written += change.written
         pair.typed = max(change.typed + (0 if replace else pair.typed), 0)
         pair.picks = max(change.picks + (0 if replace else pair.picks), 0)
-        new = np.float64(pair.written + pair.typed)
+        new = believed(pair.written + pair.typed, pair.picks)
         tallies[pair.first].followed += new - old
         tallies[pair.first].kept += discounted(new) - discounted(old)
     return added
@@ -130,7 +135,7 @@ def _weigh(
     plain_affinity = math.log10(unseen / (total + unseen))
     for word in ids:
         tally, habit = tallies[word], habits[word]
-        count = max(np.float64(tally.written + tally.typed), 0.0)
+        count = believed(tally.written + tally.typed, tally.picks)
         expected = total * tally.plain
         habit.shift = habit.picked = habit.leave = habit.pair_scale = habit.affinity = 0
         if tally.plain > 0:
@@ -143,10 +148,11 @@ def _weigh(
         if tally.hidden:
             habit.picked = np.inf
         elif tally.picks > 0:
-            # The first may be a stray one, and a word that is mostly right needs no help.
-            picks = max(tally.picks - 1, 0) * tally.picks / max(count, tally.picks)
+            picks = repeated_picks(tally.written + tally.typed, tally.picks)
             habit.picked = -weights.pick * min(picks, weights.most_picks)
         if tally.followed > 0:
-            habit.pair_scale = weights.mix / (tally.followed + weights.pair_prior)
+            plain = tally.plain if word >= _FIRST_WORD else _MARKER_PROBABILITY
+            prior = weights.pair_prior + weights.common_prior * plain
+            habit.pair_scale = weights.mix / (tally.followed + prior)
             habit.leave = -math.log10(1 - habit.pair_scale * tally.kept)
         habit.seen = count > 0

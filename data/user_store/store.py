@@ -6,6 +6,7 @@ import sqlite3
 import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -22,7 +23,7 @@ Work = Callable[[sqlite3.Connection], T]
 PATIENCE = 120.0  # seconds that a write waits for another; far longer than the largest import
 _BACKUP_AGE = 24 * 3600.0  # seconds
 _SMALL = 2 << 20  # bytes; a store this small is backed up whenever it is tidied
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)
 
 
 class Revisions(NamedTuple):
@@ -35,14 +36,6 @@ class Revisions(NamedTuple):
     erased: int  # something learned is gone, so reading only the newest rows will not do
     marks: int  # pins, hidden candidates and phrases
     cuts: int
-
-
-class StoreBusyError(QiaopinError):
-    """Another writer held the store for longer than this one would wait."""
-
-
-class _DamageError(Exception):
-    pass
 
 
 def touch(connection: sqlite3.Connection, *parts: str) -> None:
@@ -128,14 +121,20 @@ class UserStore:
     def _guarded(self, action: Callable[[], T], may_recover: bool = True) -> T:
         try:
             return action()
-        except (sqlite3.DatabaseError, _DamageError, OSError) as error:
+        except (*_UNREADABLE, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if not may_recover or not (code in _DAMAGE or isinstance(error, _DamageError)):
+            if not may_recover or isinstance(error, OSError) or not self._is_damaged(code):
                 message = _("Cannot use the dictionary {file}: {cause}.")
-                kind = StoreBusyError if code == sqlite3.SQLITE_BUSY else QiaopinError
-                raise kind(message.format(file=self.file, cause=error)) from error
+                raise QiaopinError(message.format(file=self.file, cause=error)) from error
         self._guarded(self._recover, may_recover=False)
         return self._guarded(action, may_recover=False)
+
+    def _is_damaged(self, code: int) -> bool:
+        """Damage may also show as a missing column, say, but a busy or full disk never does."""
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return True
+        is_suspect = code in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+        return is_suspect and self.file.exists() and not _is_sound(self.file)
 
     def _transact(self, work: Work[T], begin: str, patience: float) -> T:
         connection = self._connection()
@@ -184,7 +183,8 @@ class UserStore:
                     shutil.copyfile(self.backup, draft)
                 notice = f"{'restored' if restored else 'empty'} {aside.name}"
                 _prepare(
-                    draft, f"{'' if restored else SCHEMA} UPDATE state SET notice = '{notice}'"
+                    draft,
+                    f"{'' if restored else SCHEMA} UPDATE state SET erased = random(), notice = '{notice}'",
                 )
                 # A copy, so that a kill here still leaves a store to recover from.
                 shutil.copy(self.file, aside)
@@ -262,17 +262,16 @@ def _open(file: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, PATIENCE, isolation_level=None, uri=True)
     try:
         [(found,)] = connection.execute("PRAGMA user_version")
-        if found > FORMAT:
+        is_ours = connection.execute("PRAGMA application_id").fetchone() == (APPLICATION,)
+        if is_ours and found > FORMAT:
             message = _("{file} is from a newer qiaopin (format {found}). Upgrade to use it.")
             raise QiaopinError(message.format(file=file, found=found))
-        if connection.execute("PRAGMA application_id").fetchone() != (APPLICATION,):
-            raise _DamageError
+        if not is_ours or not connection.execute("SELECT * FROM state").fetchall():
+            raise sqlite3.DatabaseError("not a user store")
         connection.executescript(
             "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
             "PRAGMA journal_size_limit = 4194304; PRAGMA cell_size_check = ON"
         )
-        if not connection.execute("SELECT * FROM state").fetchall():
-            raise _DamageError
     except BaseException:
         connection.close()
         raise
@@ -280,8 +279,12 @@ def _open(file: Path) -> sqlite3.Connection:
 
 
 def _is_sound(file: Path) -> bool:
+    query = "SELECT name FROM sqlite_schema WHERE type = 'table'"
     try:
-        with closing(_open(file)) as connection:
+        with closing(_open(file)) as connection, closing(_empty_store()) as fresh:
+            for (table,) in fresh.execute(query).fetchall():
+                columns = ", ".join(row[1] for row in fresh.execute(f"PRAGMA table_info({table})"))
+                deque(connection.execute(f"SELECT {columns} FROM {table}"), 0)  # decodes all text
             return connection.execute("PRAGMA quick_check").fetchall() == [("ok",)]
-    except (sqlite3.DatabaseError, _DamageError):
+    except _UNREADABLE:
         return False

@@ -17,10 +17,18 @@ from qiaopin.decoder.model import Model
 from qiaopin.decoder.syllable_graph import SEPARATOR
 from qiaopin.decoder.user_layer import no_habits
 from qiaopin.ime.candidates import Word
+from qiaopin.ime.personal.entries import is_pinyin
+from qiaopin.ime.personal.shortlist import is_whole_pinyin
 from qiaopin.lm.ngram.vocabulary import cut
 
 _TAIL = 3  # keys by which the index finds the corrections that may end at a place
 _CONTEXT_SAY = 0.7  # a new context that favours another word by more than this cost wins
+
+
+# In place of a scheme, for a word such as 卡拉OK. No lexicon can hold it, so it gets into a
+# sentence as a correction that asks nothing of its neighbours.
+ANYWHERE = ""
+_DISTINCT_KEYS = 5  # fewer must also line up with the words that the decoder found
 
 
 class Match(NamedTuple):
@@ -31,6 +39,16 @@ class Match(NamedTuple):
 
 def context_end(context: str) -> str:
     return context[-2:].rpartition("\n")[2]
+
+
+def anywhere(words: Iterable[tuple[str, str]]) -> list[Correction]:
+    """For those of the words, as text and reading, that mix hanzi with Latin letters."""
+    return [
+        Correction(ANYWHERE, "", "", keys, "", text, reading)
+        for text, reading in words
+        if not text.isascii() and not is_pinyin(reading)
+        if len(keys := reading.replace(" ", "")) > 2 and not is_whole_pinyin(keys)
+    ]
 
 
 class Corrections:
@@ -73,8 +91,13 @@ class Corrections:
         return [
             match
             for match in self._found[-1]
-            if match.correction.scheme == scheme
-            and (match.correction.trail or match.start + len(match.correction.keys) == len(keys))
+            if match.correction.scheme == ANYWHERE
+            or (
+                match.correction.scheme == scheme
+                and (
+                    match.correction.trail or match.start + len(match.correction.keys) == len(keys)
+                )
+            )
         ]
 
     def apply(
@@ -86,10 +109,13 @@ class Corrections:
         def is_exact(match: Match) -> bool:
             return bool(match.start) or match.correction.before == before
 
+        def rank(match: Match) -> tuple[bool, bool, int]:
+            return match.correction.scheme != ANYWHERE, is_exact(match), match.order
+
         fixed: list[Word] = []
         applied = []
         result = list(words)
-        for match in sorted(matches, key=lambda match: (is_exact(match), match.order))[::-1]:
+        for match in sorted(matches, key=rank, reverse=True):
             correction, start = match.correction, match.start
             new = Word(
                 correction.text,
@@ -100,7 +126,14 @@ class Corrections:
             if any(word.start < new.end and new.start < word.end for word in fixed):
                 continue
             changed = _spliced(result, new, keys)
-            if changed and (is_exact(match) or self._suits(context, correction, result, changed)):
+            if correction.scheme == ANYWHERE:
+                cuts = {0, *(word.end for word in result)}
+                holds = len(correction.keys) >= _DISTINCT_KEYS or cuts >= {new.start, new.end}
+            else:
+                holds = is_exact(match) or self._suits(
+                    context, correction, result, changed or result
+                )
+            if changed and holds:
                 fixed.append(new)
                 applied.append(correction)
                 result = changed
@@ -113,7 +146,7 @@ class Corrections:
             for length in lengths
             if length <= len(keys) and keys[-length:] in self._all
             for order, correction in self._all[keys[-length:]].values()
-            if correction.lead or length == len(keys)
+            if correction.lead or length == len(keys) or correction.scheme == ANYWHERE
         ]
 
     def _suits(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 from sqlite3 import Connection
 
 from qiaopin.data.errors import QiaopinError
@@ -15,7 +16,7 @@ from qiaopin.decoder.lexicon import entries_of
 from qiaopin.decoder.model import Model
 from qiaopin.decoder.user_layer import UserLayer, empty_layer
 from qiaopin.ime.candidates import Candidate, Word
-from qiaopin.ime.personal.corrections import Corrections, Match
+from qiaopin.ime.personal.corrections import ANYWHERE, Corrections, Match, anywhere
 from qiaopin.ime.personal.entries import is_pinyin
 from qiaopin.ime.personal.imported import load_imported
 from qiaopin.ime.personal.layer import OWN_COSTS, Key, Layer, no_style
@@ -29,6 +30,7 @@ __all__ = ["Choice", "Lesson", "Memory", "Phrase"]
 
 _NOTHING = Revisions(*[0] * len(Revisions._fields))
 _FADE_EVERY = 32  # eras
+_RECENT = 100  # eras for which a word that was typed is kept near the top for its initials
 
 
 class Memory:
@@ -105,13 +107,14 @@ class Memory:
         upheld = [
             match.correction
             for match in sorted(self._corrections.matches(self.scheme, keys))
-            if (match.correction.text, match.start) in spans
+            if (match.correction.text, match.start) in spans and match.correction.scheme != ANYWHERE
         ]
         corrections = list(dict.fromkeys([*upheld, *lesson.corrections]))
         replaced = self._corrections.add(corrections)
         lesson = lesson._replace(corrections=corrections, replaced=replaced)
         self._set_words(added={entry[:2]: OWN_COSTS[Kind.LEARNED] for entry in lesson.new_words})
         self._needed_layer().count(lesson.uses, lesson.pairs)
+        self._shortlist.add_words(use[:2] for use in lesson.uses if use[:2] in self._own)
         self._typed += len(lesson.uses)
         self._settle()
         self._writer.submit(lambda connection: learning.record(connection, lesson))
@@ -152,6 +155,7 @@ class Memory:
             erased = [words.erase(connection, text) for text in own]
             return learning.drop_corrections(connection, corrections) or any(erased)
 
+        self.flush()
         found = self._store.file.exists() and self._change(erase)
         if found:
             self._writer.tidy()
@@ -214,6 +218,7 @@ class Memory:
             imported = load_imported(self._model, self._store)
             self._layer = Layer(self._model, load_style(self._model, self._store), imported.lexicon)
             self._shortlist.add_words(imported.spelt)
+            self._corrections.add(anywhere(imported.spelt))
             if self._seen.style and (mix := style.mix(self._store)):
                 self._layer.counts.weights = self._layer.counts.weights._replace(mix=mix)
         return self._layer
@@ -255,12 +260,17 @@ class Memory:
         if removed:
             layer.remove_words(removed)
             self._shortlist.remove_words(removed)
+            self._corrections.remove(anywhere(removed))
             for key in removed:
                 self._own.pop(key, None)
         if added:
             layer.add_words(added)
-            found = OWN_COSTS[Kind.RETRAINED]  # too many to put ahead of ordinary words
-            self._shortlist.add_words(key for key, cost in added.items() if cost != found)
+            # The others are too many to go ahead of ordinary words, unless they are in use.
+            by_hand = OWN_COSTS[Kind.OWN]
+            self._shortlist.add_words(
+                key for key, cost in added.items() if cost == by_hand or not is_pinyin(key[1])
+            )
+            self._corrections.add(anywhere(added))
             self._own |= added
 
     def _read_learning(self, layer: Layer) -> None:
@@ -270,6 +280,9 @@ class Memory:
         self._read_era, self._typed = learned.era, learned.era * learning.ERA
         layer.count(*learned.as_of(self._faded_era), replace=True)
         self._corrections.add(learned.corrections)
+        recent = [row for row in learned.uses if row[-1] > learned.era - _RECENT]
+        recent.sort(key=itemgetter(-1, 2))
+        self._shortlist.add_words(row[:2] for row in recent if row[:2] in self._own)
 
     def _settle(self) -> None:
         layer = self._needed_layer()
@@ -281,6 +294,7 @@ class Memory:
     def _corrected(
         self, matches: list[Match], keys: str, context: str, first: Candidate
     ) -> Candidate | None:
+        matches = [m for m in matches if m.correction.text not in self._shortlist.hidden]
         offered = first.words() or [Word(first.text, (), 0, first.end)]
         corrected, applied = self._corrections.apply(matches, keys, context, offered)
         if not applied:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import partial
 
+from qiaopin.data.syllables import INTERJECTIONS, SYLLABLE_IDS
 from qiaopin.data.user_store.marks import Phrase, Pin
 from qiaopin.decoder.syllable_graph import SEPARATOR
 from qiaopin.ime.candidates import Candidate, Word
@@ -13,7 +14,8 @@ from qiaopin.ime.personal.templates import filled
 Placed = tuple[int, Candidate]  # the position, from 1
 
 _MOST_BY_INITIALS = 2
-_SURELY_NOT_PINYIN = 5  # keys; shorter ones, such as `ok` or `bz`, are often abbreviations
+_MOST_ALIKE = 9  # words kept under the same keys
+_DISTINCT_KEYS = 5  # keys; shorter ones, such as `ok` or `bz`, are often abbreviations
 
 
 class Shortlist:
@@ -37,7 +39,9 @@ class Shortlist:
         """Offer words with Latin letters for their keys, and others for their initials."""
         for word in words:
             index, keys = self._index_of(word[1])
-            index.setdefault(keys, []).append(word)
+            if keys:
+                index[keys] = [*(other for other in index.get(keys, ()) if other != word), word]
+                del index[keys][:-_MOST_ALIKE]
 
     def remove_words(self, words: Iterable[tuple[str, str]]) -> None:
         for word in words:
@@ -60,8 +64,8 @@ class Shortlist:
             placed += [(p.position, Candidate(p.text, len(keys))) for p in self.phrases(keys)]
         letters = keys.replace(SEPARATOR, "")
         for text, reading in self._spelt.get(letters.lower(), ()):
-            is_clear = len(letters) >= _SURELY_NOT_PINYIN or not text.isascii()
-            position = 1 if is_clear and not is_abbreviation(reading) else 2
+            is_long = len(letters) >= (_DISTINCT_KEYS if text.isascii() else 3)
+            position = 1 if is_long and not is_whole_pinyin(letters) else 2
             placed.append((position, word_candidate(text, reading, len(keys))))
         for text, reading in self._by_initials.get(letters, [])[::-1][:_MOST_BY_INITIALS]:
             placed.append((3, word_candidate(text, reading, len(keys))))
@@ -92,9 +96,14 @@ class Shortlist:
         return self._by_initials, initials if is_distinct else ""
 
 
-def is_abbreviation(reading: str) -> bool:
-    """Whether the keys are so few that they mostly mean something else."""
-    return len(reading.replace(" ", "")) < 3
+def is_whole_pinyin(letters: str) -> bool:
+    """`women` is, so an English word of the user's must not take it from 我们."""
+    ends = {0}
+    for end in range(1, len(letters) + 1):
+        names = (letters[start:end] for start in ends)
+        if any(name in SYLLABLE_IDS and name not in INTERJECTIONS for name in names):
+            ends.add(end)
+    return len(letters) in ends
 
 
 def word_candidate(text: str, reading: str, end: int) -> Candidate:

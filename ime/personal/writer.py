@@ -37,7 +37,7 @@ class Writer:
 
     def tidy(self) -> None:
         self._tidied = time.monotonic()
-        self._thread.submit(self._tidy)
+        self._last = self._thread.submit(self._tidy)
 
     def flush(self) -> None:
         if self._last is not None:

@@ -3,6 +3,7 @@
     dictionary.py retrain DOCUMENT SET.tsv...   time, and each set's error before and after
     dictionary.py import SET.tsv [--words N]    time, and a key's time with and without the words
     dictionary.py typist TEXT [--scorer]        a simulated typist's error, with and without learning
+    dictionary.py stray SET.tsv                 how often one wrong pick spoils a clause with the word
     dictionary.py years TEXT                    a commit's time after very much learning
 
 A set has one clause a line: keys, hanzi, the text before it, its syllables. Times are given as
@@ -200,6 +201,29 @@ def typist(options):
         backend.close()
 
 
+def stray(options):
+    with empty_home():
+        backend = backend_of(options.scorer)
+        tried = spoilt = 0
+        for clause in read_set(options.set, options.limit):
+            best = next(candidates(backend, "".join(clause.reading), clause.context))
+            if best.text != clause.text or len(best.words()) < 2:
+                continue
+            word = best.words()[tried % len(best.words())]
+            keys = "".join(word.reading)
+            first, *others = islice(candidates(backend, keys, ""), 5)
+            wrong = [c for c in others if c.end == len(keys) and c.text != word.text and c.words()]
+            if wrong:
+                lesson = backend.memory.learn(
+                    "", keys, [Choice(wrong[0].words(), True)], first.words()
+                )
+                tried += 1
+                spoilt += first_text(backend, clause) != clause.text
+                backend.memory.unlearn(lesson)
+        print(f"a stray pick of a word's homophone spoilt {spoilt} of {tried} clauses")
+        backend.close()
+
+
 def years_of_learning(model):
     """About as much as the store keeps before old counts drop out."""
     chance = random.Random(0)
@@ -253,6 +277,7 @@ def main():
 
     part("retrain", retrain, "document", "sets")
     part("import", import_words, "set").add_argument("--words", type=int, default=1_000_000)
+    part("stray", stray, "set")
     part("years", years, "text")
     own = part("typist", typist, "text")
     own.add_argument("--other", type=Path, nargs="*", default=[], help="sets to type afterwards")
