@@ -10,6 +10,7 @@ from qiaopin.data.progress import Progress, silent
 from qiaopin.data.tables import shipped_table
 from qiaopin.decoder.decoder import Decoder
 from qiaopin.decoder.model import Model, load_model
+from qiaopin.decoder.neural import load_neural_model
 from qiaopin.decoder.rescoring import MaskedRescorer, Rescorer
 from qiaopin.ime.converter import Converter
 from qiaopin.ime.personal.memory import Memory
@@ -25,15 +26,21 @@ class Backend:
     """Use it from one thread at a time. It may be loaded on another."""
 
     def __init__(
-        self, model: Model, settings: Settings | None = None, scorer_file: Path | None = None
+        self,
+        model: Model,
+        settings: Settings | None = None,
+        scorer_file: Path | None = None,
+        own_rescorer: Rescorer | None = None,
     ) -> None:
-        """Without `settings`, it follows the settings file."""
+        """Without `settings`, it follows the settings file. `own_rescorer` replaces the scorer."""
         self.model = model
         self.memory = Memory(model)
         self.revision = 0  # goes up whenever the same keys may give other candidates
         self._notices: list[str] = []
         self._scorer_file = scorer_file
         self._rescorers: dict[bool, Rescorer | None] = {False: None}
+        if own_rescorer:
+            self._rescorers[True] = own_rescorer
         self._followed_file = settings_file() if settings is None else None
         self._file_stamp: tuple[int, int] | None = None
         self._decoder_recipe: tuple[object, ...] = ()
@@ -118,7 +125,8 @@ def load_backend(
     progress(stage, 0, 3)
     model = load_model(model_file)
     progress(stage, 1, 3)
-    backend = Backend(model, settings, scorer_file)
+    neural = load_neural_model(model_file, model) if model_file and not scorer_file else None
+    backend = Backend(model, settings, scorer_file, neural)
     progress(stage, 2, 3)
     list(islice(backend.converter.convert("tashi", "你好，").candidates(), 9))
     if will_learn:

@@ -18,6 +18,7 @@ COMMANDS = {
     "dict": "dict_commands:dictionary",
     "eval": "eval_command:evaluate",
     "compare": "compare_command:compare",
+    "nearest": "nearest_command:nearest",
     "settings": "settings_command:settings",
     "ibus": "desktop_commands:ibus",
     "desktop": "desktop_commands:desktop",

@@ -1,0 +1,1 @@
+"""Trains and scores the sequence models side by side, on one split."""

@@ -1,0 +1,1 @@
+"""Bengio's feed-forward language model, in numpy."""
