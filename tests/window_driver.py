@@ -2,11 +2,12 @@
 
 import re
 import time
+from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPushButton
 
 from qiaopin.ui.window.jobs import Worker
 from qiaopin.ui.window.main_window import MainWindow
@@ -20,9 +21,13 @@ def open_window(model_file=None):
     window = MainWindow(Preferences(), model_file)
     window.preferences.setParent(window)
     window.show()
-    window.activateWindow()
-    QTest.qWaitForWindowActive(window)
+    activate(window)
     return window
+
+
+def activate(window):
+    window.activateWindow()
+    wait_until(lambda: QApplication.activeWindow() is window)
 
 
 def dispose(window):
@@ -82,3 +87,47 @@ def offered(window):
 
 def preedit(window):
     return window.editor.textCursor().block().layout().preeditAreaText()
+
+
+def click(widget, point=None, button=Qt.MouseButton.LeftButton):
+    QTest.mouseClick(widget, button, pos=point or widget.rect().center())
+
+
+def pick_from(menu, title):
+    """Choose a menu's item by the start of its text."""
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text().startswith(title)).trigger()
+    menu.close()
+
+
+@contextmanager
+def answering(*answers):
+    """Answer the modal dialogs that open, in order: with a button's title, a file or a function."""
+    left = list(answers)
+
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        if dialog is None:
+            return
+        if not left:
+            left.append("a dialog that nobody expected")
+            timer.stop()
+            dialog.reject()
+        elif callable(given := left.pop(0)):
+            given(dialog)
+        elif isinstance(dialog, QFileDialog):
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(given))
+            dialog.accept()
+        else:
+            next(b for b in dialog.findChildren(QPushButton) if b.text() == given).click()
+
+    window = QApplication.activeWindow()
+    timer = QTimer(interval=5)
+    timer.timeout.connect(answer)
+    timer.start()
+    yield
+    timer.stop()
+    assert not left, left
+    if window and window.isVisible():
+        activate(window)

@@ -68,8 +68,16 @@ def start_application() -> QApplication:
 
 def _run(build: Callable[[Preferences], QWidget]) -> int:
     application = start_application()
+    from PySide6.QtCore import QTimer
+
     from qiaopin.ui.window.preferences import Preferences
 
+    def leave(number: int, _frame: object) -> None:
+        """Nothing needs asking, since unsaved text is already in its draft."""
+        QTimer.singleShot(0, lambda: application.exit(128 + number))
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, leave)  # it runs when Python next does: timers see to that
     try:
         window = build(Preferences())
     except QiaopinError as error:
@@ -77,10 +85,6 @@ def _run(build: Callable[[Preferences], QWidget]) -> int:
             _show_farewell(str(error))
         raise
     window.show()
-    # Nothing needs asking, since unsaved text is already in its draft. The handlers run when
-    # Python next does, and the window's timers see to that.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda number, _frame: application.exit(128 + number))
     return application.exec()
 
 

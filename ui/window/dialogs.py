@@ -29,8 +29,9 @@ def ask(parent: QWidget, question: str, answers: Answer) -> Answer:
     box.setDefaultButton(default)
     box.button(default).setObjectName("primary")
     box.style().polish(box.button(default))
-    box.deleteLater()  # once it has been answered
-    return Answer(box.exec())
+    answer = Answer(box.exec())
+    box.deleteLater()
+    return answer
 
 
 def choose(parent: QWidget, name: str, titles: Mapping[str, str]) -> str | None:
@@ -42,8 +43,9 @@ def choose(parent: QWidget, name: str, titles: Mapping[str, str]) -> str | None:
     dialog.setLayout(layout)
     dialog.setMinimumWidth(300)
     accept.setDefault(True)
+    chosen = chooser.value() if dialog.exec() else None
     dialog.deleteLater()
-    return chooser.value() if dialog.exec() else None
+    return chosen
 
 
 def file_to_read(parent: QWidget, title: str, kinds: str, near: Path | None = None) -> Path | None:

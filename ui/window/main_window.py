@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 
 from qiaopin.data.folders import home_folder
-from qiaopin.data.language import _
+from qiaopin.data.language import N_, _
 from qiaopin.data.progress import Progress
 from qiaopin.ime.settings import CHOICES, Settings
 from qiaopin.ui.window.files import Files
@@ -28,7 +28,15 @@ from qiaopin.ui.window.status_bar import StatusBar
 from qiaopin.ui.window.store_watcher import StoreWatcher
 from qiaopin.ui.window.theme import has_chinese_font
 from qiaopin.ui.window.typist import Typist
-from qiaopin.ui.window.widgets import Line, action_button, chain_focus, column, holder, row
+from qiaopin.ui.window.widgets import (
+    Line,
+    action_button,
+    chain_focus,
+    column,
+    focus_within,
+    holder,
+    row,
+)
 from qiaopin.ui.window.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -59,7 +67,8 @@ class MainWindow(QMainWindow):
         self.find_bar = FindBar(self.editor)
         self.side = SidePanel(self.workspace)
         self.status = StatusBar(self.workspace)
-        self.progress = ProgressStrip(Worker(self, self.notices.report), can_cancel=False)
+        patience = N_("The first start takes a little while. Go on typing: your keys are kept.")
+        self.progress = ProgressStrip(Worker(self, self.notices.report), patience)
         self.commands = build_menus(self)
         self.dialogs: dict[str, QDialog] = {}
         self._title = Line("title")
@@ -71,6 +80,7 @@ class MainWindow(QMainWindow):
         self.typist.serve(self.find_bar.query)
         self.editor.file_dropped.connect(self._open_dropped, Qt.ConnectionType.QueuedConnection)
         self.editor.modificationChanged.connect(self._show_title)
+        self.notices.left.connect(self.editor.setFocus)
         self.files.changed.connect(self._show_title)
         preferences.changed.connect(self._follow_settings)
         if application := QApplication.instance():
@@ -104,10 +114,10 @@ class MainWindow(QMainWindow):
         if not self.editor.hasFocus():
             self.editor.setFocus()
         elif self.notices.isVisible():
-            self.notices.setFocus()
+            focus_within(self.notices)
         else:
             self.side.open(self.side.shown or "words")
-            self.side.currentWidget().setFocus()
+            focus_within(self.side)
 
     def show_settings(self) -> None:
         self._show_dialog("settings", lambda: SettingsDialog(self.preferences, self))

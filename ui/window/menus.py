@@ -36,7 +36,7 @@ def build_menus(window: MainWindow) -> dict[str, QAction]:
         action.triggered.connect(trigger)
         return with_icon(action, icon) if icon else action
 
-    menus = {
+    menus: dict[str, list[QAction | None]] = {
         N_("&File"): [
             command(N_("New"), "Ctrl+N", files.new),
             command(N_("Open…"), "Ctrl+O", files.choose_and_open, "open"),

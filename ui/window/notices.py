@@ -14,7 +14,15 @@ from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import N_, _
 from qiaopin.data.progress import Progress
 from qiaopin.ui.window.jobs import Result, Worker
-from qiaopin.ui.window.widgets import STRETCH, button, column, icon_button, label, row, worded
+from qiaopin.ui.window.widgets import (
+    button,
+    column,
+    has_focus_within,
+    icon_button,
+    label,
+    row,
+    worded,
+)
 
 _STEPS = 1000
 
@@ -34,6 +42,7 @@ class NoticeBar(QFrame):
     """Shows the newest notice, and earlier problems as it is dismissed."""
 
     confirmed = Signal(str)  # something small went well
+    left = Signal()  # the focus needs somewhere else to go
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,8 +51,7 @@ class NoticeBar(QFrame):
         self._text = label(wraps=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remedy = button("", self._run_remedy)
-        self._dismiss = icon_button("close", N_("Dismiss"), self.dismiss)
-        layout = row(self._text, self._remedy, self._dismiss)
+        layout = row(self._text, self._remedy, icon_button("close", N_("Dismiss"), self.dismiss))
         layout.setStretch(0, 1)
         layout.setContentsMargins(12, 6, 6, 6)
         self.setLayout(layout)
@@ -82,6 +90,8 @@ class NoticeBar(QFrame):
         self._show_newest()
 
     def dismiss(self) -> None:
+        if has_focus_within(self):
+            self.left.emit()
         del self._notices[-1:]
         self._show_newest()
 
@@ -98,7 +108,6 @@ class NoticeBar(QFrame):
             text, is_problem, remedy = self._notices[-1]
             self._text.setText(text)
             self._remedy.setVisible(remedy is not None)
-            self.setFocusProxy(self._remedy if remedy else self._dismiss)
             worded(self._remedy, text=remedy.title if remedy else "")
             self.setProperty("problem", is_problem)
             for part in (self, self._text):
@@ -108,17 +117,22 @@ class NoticeBar(QFrame):
 class ProgressStrip(QWidget):
     """Shows how a worker's long job is going."""
 
-    def __init__(self, worker: Worker, can_cancel: bool = True) -> None:
+    def __init__(self, worker: Worker, excuse: str = "") -> None:
+        """A job that cannot be cancelled has an `excuse` in place of the button."""
         super().__init__()
         self._worker = worker
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self.show)
-        self._stage = label(style="muted", wraps=True)
+        self._stage = label(wraps=True)
         self._bar = worded(QProgressBar(), accessibleName=N_("Progress"))
         self._bar.setTextVisible(False)
-        layout = row(column(STRETCH, self._stage, self._bar, STRETCH, spacing=4), spacing=12)
+        lines = column(self._stage, self._bar, spacing=4)
+        layout = row(lines, spacing=12)
         layout.setStretch(0, 1)
-        if can_cancel:
+        layout.setContentsMargins(0, 4, 0, 2)
+        if excuse:
+            lines.addWidget(label(excuse, "muted", wraps=True))
+        else:
             layout.addWidget(button(N_("Cancel"), worker.cancel))
         self.setLayout(layout)
         worker.progressed.connect(self._advance)

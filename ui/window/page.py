@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragLeaveEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QDragLeaveEvent, QDropEvent, QKeyEvent, QResizeEvent
 
 from qiaopin.data.language import N_
 from qiaopin.ui.window.editor import Editor
@@ -33,6 +33,12 @@ class Page(Editor):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre_column()
         super().resizeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Backtab:
+            self.window().focusPreviousChild()
+        else:
+            super().keyPressEvent(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]

@@ -6,10 +6,19 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
 from qiaopin.data.language import N_
-from qiaopin.ui.window.widgets import STRETCH, chain_focus, column, holder, label, with_icon, worded
+from qiaopin.ui.window.widgets import (
+    STRETCH,
+    chain_focus,
+    column,
+    has_focus_within,
+    holder,
+    label,
+    with_icon,
+    worded,
+)
 from qiaopin.ui.window.workspace import Workspace
 
 _RAIL_WIDTH = 66
@@ -69,7 +78,7 @@ class SidePanel(QStackedWidget):
 
     def open(self, name: str | None) -> None:
         """None closes the panel."""
-        if self.isAncestorOf(QApplication.focusWidget()):
+        if has_focus_within(self):
             self._workspace.editor.setFocus()
         self.shown = name if name in PANELS else None
         for each, action in self.switches.items():

@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from qiaopin.data.language import _
@@ -131,6 +131,12 @@ class Table(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         self.selected.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would leave the first row current but not selected, out of the keyboard's reach."""
+        super().focusInEvent(event)
+        if event.reason() != Qt.FocusReason.MouseFocusReason and self.current() is None:
+            self.selectRow(self.rowAt(0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row = self.current()

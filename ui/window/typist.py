@@ -110,9 +110,9 @@ class Typist(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
-        if kind == _Event.Paint or self._is_passing_on:
+        field = self._fields.get(watched)  # none once it is being destroyed
+        if field is None or self._is_passing_on:
             return False
-        field = self._fields[watched]
         if kind in (_Event.KeyPress, _Event.KeyRelease):
             assert isinstance(event, QKeyEvent)
             with self._notices.reporting():

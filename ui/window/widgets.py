@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QApplication,
     QBoxLayout,
     QComboBox,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QTabBar,
     QTabWidget,
     QToolButton,
     QVBoxLayout,
@@ -173,9 +175,25 @@ def fit_to_screen(window: QWidget, size: QSize) -> None:
 
 def chain_focus(window: QWidget) -> None:
     """Make Tab follow the layouts, whatever the order in which their widgets were made."""
-    stops = [w for w in _in_layout_order(window) if w.focusPolicy() & Qt.FocusPolicy.TabFocus]
-    for first, second in pairwise(stops):
+    for first, second in pairwise(_tab_stops(window)):
         QWidget.setTabOrder(first, second)
+
+
+def focus_within(part: QWidget) -> None:
+    """Give the focus to its tabs or its first view, or else to its first control."""
+    stops = [stop for stop in _tab_stops(part) if stop.isVisible()]
+    views = [stop for stop in stops if isinstance(stop, QTabBar | QAbstractScrollArea)]
+    for stop in (views or stops)[:1]:
+        stop.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+
+def has_focus_within(part: QWidget) -> bool:
+    focused = part.window().focusWidget()
+    return focused is not None and part.isAncestorOf(focused)
+
+
+def _tab_stops(part: QWidget) -> list[QWidget]:
+    return [w for w in _in_layout_order(part) if w.focusPolicy() & Qt.FocusPolicy.TabFocus]
 
 
 def _in_layout_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:

@@ -28,4 +28,3 @@ class DictionaryPanel(QWidget):
         self.setLayout(
             column(label(N_("Your dictionary"), "title"), self.tabs, desk.progress, spacing=4)
         )
-        self.setFocusProxy(self.tabs.tabBar())

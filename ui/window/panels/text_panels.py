@@ -56,7 +56,6 @@ class TokenPanel(QWidget):
         heading = row(label(title, "title"), STRETCH, self.copy_button, self.export_button)
         self._column = column(heading, self.view, self.details, self.corrections, self._progress)
         self.setLayout(self._column)
-        self.setFocusProxy(self.view)
         self.view.settled.connect(self._show_details)
         workspace.preferences.changed.connect(self._follow_settings)
         self._follow_settings()

@@ -84,7 +84,8 @@ class TokenStyle:
     def guess_heights(self, lengths: NDArray[np.int64], width: int) -> NDArray[np.int64]:
         """From the paragraphs' lengths, line feeds included."""
         per_row = max(round(width / (1.7 * self._pixels)), 1)
-        return np.maximum(lengths + per_row - 2, 0) // per_row * self.row_height + PARAGRAPH_GAP
+        rows: NDArray[np.int64] = np.maximum(lengths + per_row - 2, 0) // per_row
+        return rows * self.row_height + PARAGRAPH_GAP
 
     def box(self, laid: Laid, place: int, top: int) -> QRect:
         y = top + laid.row_of(place) * self.row_height

@@ -52,7 +52,6 @@ class WhyPanel(QWidget):
             layout.addWidget(part, share)
             part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(layout)
-        self.setFocusProxy(self.paths)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._timer.timeout.connect(self._explain)
         across = self._scroller.horizontalScrollBar()

@@ -46,7 +46,6 @@ class WordTablePanel(QWidget):
             label(N_("Word table"), "title"), STRETCH, self.copy_button, self.export_button
         )
         self.setLayout(column(heading, row(self.order, self.tag), self.table, self._summary))
-        self.setFocusProxy(self.table)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._timer.timeout.connect(self._count)
         self.order.currentIndexChanged.connect(self._show)

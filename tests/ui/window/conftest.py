@@ -1,0 +1,30 @@
+import pytest
+from window_driver import dispose, open_window, settle
+
+from qiaopin.data.language import use_language
+from qiaopin.ime.settings import save_settings
+
+
+@pytest.fixture
+def launch(qtbot, tiny_store):
+    """Opens windows on the tiny model. One that is not `ready` is still loading it."""
+    save_settings({"neural_scorer": False, "emoji": False, "english_words": False})
+    windows = []
+
+    def launch(ready=True, model_file=tiny_store, closes_panel=True):
+        windows.append(open_window(model_file))
+        if closes_panel:
+            windows[-1].side.open(None)
+        if ready:
+            settle(windows[-1])
+        return windows[-1]
+
+    yield launch
+    for window in windows:
+        dispose(window)
+    use_language("system")
+
+
+@pytest.fixture
+def window(launch):
+    return launch()

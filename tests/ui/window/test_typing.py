@@ -1,0 +1,182 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QContextMenuEvent, QInputMethodEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication
+from window_driver import click, offered, pick_from, preedit, press, settle, wait_until
+
+from qiaopin.ui.window import main_window
+
+SCENARIOS = {  # name: (script, text, preedit)
+    "space commits": ("nihao{Space}", "你好", ""),
+    "the preedit is no part of the text": ("nihao", "", "ni hao"),
+    "enter commits the letters, then breaks the line": ("nihao{Enter}{Enter}", "nihao\n", ""),
+    "escape cancels": ("nihao{Esc}", "", ""),
+    "punctuation commits": ('"nihao,shijie"', "“你好，世界”", ""),
+    "shift switches to English and back": ("ni{Shift}ce {Shift}hao{Space}", "nice 好", ""),
+    "a capital is no tap of shift": ("{Shift}Hi{Shift}ni{Space}", "Hi你", ""),
+    "arrows edit the pinyin": ("nhao{Home}{Right}i{End}{Space}", "你好", ""),
+    "arrows move in the text afterwards": ("nihao{Space}{Left}hen{Space}", "你很好", ""),
+    "the text before the caret is context": ("meimei,{Left}{Right}ta{Space}", "妹妹，她", ""),
+    "typing replaces the selection": ("nihao{Space}{Ctrl+A}shijie{Space}", "世界", ""),
+    "a commit is one step to undo": ("nihao{Space}shijie{Space}{Ctrl+Z}", "你好", ""),
+    "undo cancels a composition": ("nihao{Space}shi{Ctrl+Z}", "你好", ""),
+    "paste comes after the letters": ("ni{Space}{Ctrl+A}{Ctrl+X}hao{Ctrl+V}", "hao你", ""),
+    "traditional by its shortcut": ("{Ctrl+Shift+F}toufa{Space}", "頭髮", ""),
+    "English punctuation by its shortcut": ("{Ctrl+.}ni,", "你,", ""),
+    "a shortcut with shift is no tap": ("ni{Space}{Ctrl+Shift+C}hao{Space}", "你好", ""),
+    "opening a panel keeps the composition": ("ni{Ctrl+4}hao{Space}", "你好", ""),
+    "tab is text": ("ni{Space}{Tab}", "你\t", ""),
+}
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_scenario(window, name):
+    script, text, shown = SCENARIOS[name]
+    press(script)
+    assert (window.editor.text(), preedit(window)) == (text, shown)
+    assert window.typist.bar.isVisible() == bool(shown)
+
+
+def test_the_mouse_pages_and_chooses(window):
+    bar = window.typist.bar
+    press("ni")
+    first_page = offered(window)
+    click(bar, bar.arrows[1].center())
+    wanted = offered(window)[1]
+    assert wanted not in first_page
+    click(bar, bar.cells[1].box.center())
+    assert (window.editor.text(), preedit(window)) == (wanted, "")
+    assert window.editor.hasFocus()
+
+
+def test_a_click_in_the_text_commits_the_letters_where_they_were(window):
+    press("nihao{Space}shi")
+    click(window.editor.viewport(), QPoint(5, 8))
+    press("wo{Space}")
+    assert window.editor.text() == "我你好shi"
+
+
+def candidate_menu(window, place):
+    bar = window.typist.bar
+    point = bar.cells[place].box.center()
+    QApplication.sendEvent(bar, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
+    return QApplication.activePopupWidget()
+
+
+def test_the_menu_pins_unpins_and_hides(window):
+    press("ni")
+    before = offered(window)
+    pick_from(candidate_menu(window, 2), "Pin")
+    assert offered(window)[0] == before[2]
+    pick_from(candidate_menu(window, 0), "Unpin")
+    assert offered(window) == before
+    pick_from(candidate_menu(window, 1), "Hide")
+    assert before[1] not in offered(window)
+
+
+def test_the_menu_forgets_what_was_learned(window):
+    press("shijie2{Enter}shijie")
+    assert offered(window)[0] == "师姐"
+    window.typist.session.backend.memory.flush()
+    pick_from(candidate_menu(window, 0), "Forget")
+    assert offered(window)[0] == "世界"
+
+
+def test_what_was_learned_outlives_the_window(launch):
+    window = launch()
+    press("shijie2{Ctrl+Shift+X}")
+    assert window.close()
+    window = launch()
+    press("shijie")
+    assert offered(window)[0] == "师姐"
+
+
+@pytest.mark.parametrize("vertical", [False, True])
+@pytest.mark.parametrize("lines", [0, 4, 60])
+def test_the_bar_stays_in_a_small_window_and_off_the_caret(window, vertical, lines):
+    window.preferences.change("vertical", vertical)
+    window.resize(520, 440)
+    window.editor.insert("\n" * lines + "你好" * 9)
+    settle(window)
+    bar, editor = window.typist.bar, window.editor
+    for key in "womenxianzaiqubeijingdaxue" * 2:
+        press(key)
+        caret = editor.cursorRect()
+        caret = QRect(editor.viewport().mapTo(window, caret.topLeft()), caret.size())
+        cells = [cell.box.translated(bar.pos()) for cell in bar.cells]
+        assert all(window.rect().contains(cell) and not cell.intersects(caret) for cell in cells)
+
+
+def test_a_system_input_method_cannot_disturb_the_typing(window):
+    editor = window.editor
+    assert not editor.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+    press("ni")
+    QApplication.sendEvent(editor, QInputMethodEvent("foreign", []))
+    press("hao{Space}")
+    emoji = QInputMethodEvent()
+    emoji.setCommitString("🙂")
+    QApplication.sendEvent(editor, emoji)
+    assert editor.text() == "你好🙂"
+
+
+def test_caps_lock_types_capitals(window):
+    event = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_A, Qt.KeyboardModifier.NoModifier, "A")
+    QApplication.sendEvent(window.editor, event)
+    assert (window.editor.text(), preedit(window)) == ("A", "")
+
+
+def test_the_status_bar_shows_and_switches_the_modes(window):
+    buttons = window.status.buttons
+    press("{Shift}")
+    assert buttons["chinese"].text() == "英"
+    click(buttons["chinese"])
+    click(buttons["traditional"])
+    press("fazhan{Space}")
+    assert (buttons["chinese"].text(), buttons["traditional"].text()) == ("中", "繁")
+    assert window.editor.text() == "發展"
+
+
+def test_pinyin_works_in_the_find_bar(window):
+    window.editor.load("🙂世界，你好世界")
+    press("{Ctrl+F}shijie{Space}{Enter}{Enter}{Esc}")
+    assert window.editor.selection() == (0, 6, 8)
+    assert window.editor.hasFocus()
+
+
+@pytest.fixture
+def slow_start(monkeypatch):
+    """Loading waits, as on the first ever start, until this is set."""
+    gate, load = threading.Event(), main_window._load_session
+    monkeypatch.setattr(main_window, "_load_session", lambda *given: gate.wait() and load(*given))
+    yield gate
+    gate.set()
+
+
+def test_a_slow_start_shows_progress_and_keeps_the_keys(launch, slow_start):
+    window = launch(ready=False)
+    press("nihao{Space}{Enter}{Shift}ok{Shift}shijix{Backspace}e")
+    assert preedit(window) == "nihao okshijie"
+    wait_until(window.progress.isVisible)
+    slow_start.set()
+    settle(window)
+    assert (window.editor.text(), preedit(window)) == ("你好\nok", "shi jie")
+    assert not window.progress.isVisible()
+
+
+def test_closing_during_a_slow_start_keeps_the_letters(launch, slow_start):
+    window = launch(ready=False)
+    press("nihao")
+    assert window.close()
+    assert launch(ready=False).editor.text() == "nihao"
+
+
+def test_a_missing_model_gets_one_line_and_the_editor_still_works(launch, tmp_path):
+    window = launch(ready=False, model_file=tmp_path / "gone.sqlite")
+    press("ni")
+    settle(window)
+    press("hao")
+    assert "gone.sqlite" in window.notices.text()
+    assert "\n" not in window.notices.text()
+    assert window.editor.text() == "nihao"
