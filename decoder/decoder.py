@@ -1,5 +1,6 @@
 """From keys to paths. Reusing the last request's lattice changes speed, never results."""
 
+import math
 from collections.abc import Iterator
 from os.path import commonprefix
 from typing import NamedTuple
@@ -8,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qiaopin.data.syllables import SYLLABLES, Reading
+from qiaopin.decoder import style_mixture
 from qiaopin.decoder.lattice import LITERAL_ROOM, MAX_KEYS, STEP, Beam, new_lattice
 from qiaopin.decoder.model import Model
 from qiaopin.decoder.readout import Ending, best_paths, leading_words, new_readout
 from qiaopin.decoder.search import fill_columns
-from qiaopin.decoder.spelling_table import SpellingTable
+from qiaopin.decoder.spelling_table import Kind, SpellingTable
 from qiaopin.decoder.syllable_graph import (
     COLUMNS_PER_KEY,
     UNFINISHED,
@@ -44,6 +46,10 @@ class LeadingWord(NamedTuple):
     end: int  # key offset
 
 
+def _has_slip(path: Path) -> bool:
+    return Kind.SLIP in path.pieces["kind"].tolist()
+
+
 class Decoder:
     def __init__(
         self,
@@ -64,7 +70,7 @@ class Decoder:
 
     def use_layer(self, layer: UserLayer) -> None:
         self._lexicons = (self.model.lexicon, layer.dictionary, layer.learned)
-        self._habits = layer.habits
+        self._habits = self._usual_habits = layer.habits
         self._context = None
 
     def history(self, context: str) -> tuple[int, int]:
@@ -108,23 +114,33 @@ class Decoder:
         last = self._graph.last_column() if column is None else column
         if not last:
             return []
-        out = self._readout
-        count = best_paths(
+        out, is_mixed = self._readout, self._habits.is_in_doubt
+        found = best_paths(
             self._lattice,
             self._lexicons,
             self.model.ngrams,
             self.ending,
             last,
-            min(count, MAX_PATHS),
-            margin,
+            min(max(count, style_mixture.PATHS * is_mixed), MAX_PATHS),
+            margin + style_mixture.SLACK * is_mixed,
             out,
         )
+        if is_mixed:
+            style_mixture.mix_styles(self._lattice, self.model.ngrams, self._habits, out, found)
+        ranked = sorted(enumerate(out.ranked[:found].tolist()), key=lambda item: item[1][1])
         return [
             Path(text_of(out.text[n, text_start:]), cost, out.pieces[n, first_piece:].copy())
-            for n, (_, cost, _, _, _, first_piece, text_start) in enumerate(
-                out.ranked[:count].tolist()
-            )
+            for n, (_, cost, _, _, _, first_piece, text_start) in ranked[:count]
+            if cost <= ranked[0][1][1] + margin
         ]
+
+    def uncorrected(self, paths: list[Path]) -> list[Path]:
+        """Valid pinyin is never corrected away: put the best path that has no slip first."""
+        if self._graph.is_standard() and paths and _has_slip(paths[0]):
+            for path in paths + self.paths(MAX_PATHS, math.inf):
+                if not _has_slip(path):
+                    return [path, *(other for other in paths if other.text != path.text)]
+        return paths
 
     def leading_words(self, best: Path | None) -> Iterator[LeadingWord]:
         """Words for the start of the keys: the longest first, and of those the likeliest.
@@ -147,7 +163,7 @@ class Decoder:
     def _begin(self, context: str) -> None:
         self._context = context
         if len(self._habits.words):
-            self._habits = self._habits.after(
+            self._habits = self._usual_habits.after(
                 cut(self.model.cutter, context[-_STYLE_CHARACTERS:])[0]
             )
         self._graph.cut_back(0)

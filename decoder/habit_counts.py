@@ -13,6 +13,9 @@ from qiaopin.lm.ngram.vocabulary import MARKERS
 
 _FIRST_WORD = len(MARKERS)
 _MARKER_PROBABILITY = 0.05
+# log10; that new text is in the style of the counts. What is typed is the user's usual style by
+# definition, but documents may be one genre of the many that they write.
+_TYPED_ODDS, _WRITTEN_ODDS = 0.5, -1.3
 
 TALLY = np.dtype(
     [
@@ -29,14 +32,14 @@ TALLY = np.dtype(
 
 class Weights(NamedTuple):
     mix: float = 0.2  # of the user's own bigram model, at most
-    rescaling: float = 0.85  # the power of (the user's rate of a word / the model's)
-    doubt: float = 2.0  # uses that are added to both of those
+    rescaling: float = 0.75  # the power of (the user's rate of a word / the model's)
+    doubt: float = 3.0  # uses that are added to both of those
     own_share: float = 1.0  # of the user's own unigram model
     own_prior: float = 10_000.0  # words; with fewer than this, that model is mostly unknown
     unseen_share: float = 0.3  # of the user's next words, as against those that they have used
     pair_prior: float = 10.0  # the same for the pairs after one word
     common_prior: float = 50_000.0  # times that word's probability: anything may follow 的
-    pick: float = 0.15  # what each pick takes off a word's cost
+    pick: float = 0.3  # what each pick takes off a word's cost
     most_picks: float = 8.0
 
 
@@ -48,7 +51,7 @@ class HabitCounts:
         self.habits = Habits(np.zeros(len(tallies), HABIT), pairs)
         self._room = len(pairs) * 2 // 3 - np.count_nonzero(pairs["first"])
         self._weighed_total = 0.0
-        self._total = float(tallies["written"].sum())
+        self._total = self._written = float(tallies["written"].sum())
 
     def reserve(self, ids: int) -> None:
         if ids > len(self.tallies):
@@ -91,6 +94,9 @@ class HabitCounts:
         if ids is None or self._total > 1.25 * self._weighed_total + 200:
             ids = np.arange(len(self.tallies), dtype=np.int32)
             self._weighed_total = self._total
+        written_share = self._written / (self._total + self.weights.own_prior)
+        odds = _TYPED_ODDS + (_WRITTEN_ODDS - _TYPED_ODDS) * written_share
+        self.habits = self.habits._replace(odds=odds)
         _weigh(self.habits.words, self.tallies, ids, max(self._total, 0.0), self.weights)
 
 

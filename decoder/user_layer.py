@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from qiaopin.decoder.lexicon import Lexicon, empty_lexicon
 
-_PRIOR_ODDS = 0.2  # log10; that text with no context is in the user's usual style
-_CONTEXT_BELIEF = 0.7  # the words of a context are not independent witnesses
-_LEAST_STRENGTH = 0.1
+_CONTEXT_BELIEF = 2.0  # an affinity is cautious: it never puts a word far from even odds
+_SEARCH_ODDS = 1.3  # the search leans to the habits, so that the paths of both styles survive it
+_CERTAIN = 4.0  # odds that the words of a path will not overturn
 
 # What the search reads about a word.
 HABIT = np.dtype(
@@ -46,16 +46,21 @@ class Habits(NamedTuple):
 
     words: NDArray[np.void]  # HABIT; per id, or empty when the user has no data
     pairs: NDArray[np.void]  # PAIR; a hash table whose size is a power of two, never full
-    strength: float = 1.0  # how far all but the picks count, from 0 to 1
+    odds: float = _CERTAIN  # log10; that the text is in the user's usual style
+    strength: float = 1.0  # how far all but the picks count in the search, from 0 to 1
 
     def after(self, context: NDArray[np.int32]) -> "Habits":
         """Habits count as far as the words of the context are like the user's own.
 
         So what was learned from reviews does not get in the way of a letter.
         """
-        odds = _PRIOR_ODDS + _CONTEXT_BELIEF * sum(self.words["affinity"][context].tolist())
-        chance = 1 / (1 + 10 ** -max(odds, -9))
-        return Habits(self.words, self.pairs, _LEAST_STRENGTH + (1 - _LEAST_STRENGTH) * chance)
+        odds = self.odds + _CONTEXT_BELIEF * sum(self.words["affinity"][context].tolist())
+        odds = min(max(odds, -_CERTAIN), _CERTAIN)
+        return Habits(self.words, self.pairs, odds, 1 / (1 + 10 ** -(odds + _SEARCH_ODDS)))
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return abs(self.odds) < _CERTAIN
 
 
 class UserLayer(NamedTuple):

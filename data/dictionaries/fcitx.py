@@ -33,4 +33,4 @@ def unquoted(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"' if re.search(r'[\s"\\]', text) else text
+    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"' if re.search(r'^#|[\s"\\]', text) else text

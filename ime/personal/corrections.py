@@ -184,6 +184,8 @@ def _spliced(words: list[Word], new: Word, keys: str) -> list[Word]:
 
 def _characters(word: Word, keys: str) -> list[Word]:
     """The word's characters with their keys; none if those cannot be told apart."""
+    if not word.reading and len(word.text) == word.end - word.start:  # letters, as typed
+        return [Word(key, (), at, at + 1) for at, key in enumerate(word.text, word.start)]
     if len(word.text) != len(word.reading):
         return []
     ends, place = [], word.start

@@ -16,7 +16,7 @@ from qiaopin.ime.personal.entries import priced
 from qiaopin.lm.trie import Strings, offsets, pack_texts
 
 _SHARE = 0.003  # of all probability, for each dictionary: a larger one is a less personal one
-_LEAST_COST, _MOST_COST = 5.5, 7.5
+_LEAST_COST, _MOST_COST = 5.5, 8.0
 _CHARACTER_COST = 8.0  # a table of characters says how they are read, not that they are common
 _SLIGHT_GAIN = -0.1  # not worth a second entry
 

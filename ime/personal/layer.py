@@ -18,7 +18,7 @@ from qiaopin.decoder.lexicon import (
     pack_readings,
 )
 from qiaopin.decoder.model import Model
-from qiaopin.decoder.user_layer import PAIR, UserLayer
+from qiaopin.decoder.user_layer import PAIR, UserLayer, no_habits
 from qiaopin.ime.personal.entries import is_pinyin, model_ids, priced, with_entry
 from qiaopin.lm.ngram.vocabulary import MARKERS, UNKNOWN
 from qiaopin.lm.trie import pack_texts
@@ -60,6 +60,7 @@ class Layer:
         self.counts = HabitCounts(style.tallies, style.pairs)
         self._model = model
         self._dictionary = dictionary
+        self._is_counted = len(style.pairs) > 1
         self._ids = {marker: word for word, marker in enumerate(MARKERS)}
         self._ids |= {text: word for word, text in enumerate(style.own_words, model.size)}
         self._next_id = model.size + len(style.own_words)
@@ -124,6 +125,7 @@ class Layer:
             self._uses[text, reading] = times, picks
             changes.append((times - old_times, picks - old_picks))
         words = self.ids([use[0] for use in uses])
+        self._is_counted |= bool(uses)
         self.counts.count_words(words, *np.array(changes, np.float32).reshape(-1, 2).T)
         self._note(words)
         if pairs:
@@ -143,6 +145,7 @@ class Layer:
         flags = self.counts.tallies["hidden"]
         self._note(np.concatenate([flags.nonzero()[0], words]).astype(np.int32))
         flags[:], flags[words] = False, True
+        self._is_counted |= bool(hidden)
         for (text, reading), word in zip(hidden.items(), words.tolist(), strict=True):
             # An imported word has no id until it needs one.
             entries = entries_of(self._dictionary, reading.split() if is_pinyin(reading) else ())
@@ -156,7 +159,10 @@ class Layer:
         if changed is None or not self._patch_lexicon(changed):
             self._build_lexicon()
         self._removed.clear()
-        return UserLayer(self._dictionary, self._learned, self.counts.habits)
+        habits = self.counts.habits
+        if not self._is_counted:  # then the search need not look at them
+            habits = no_habits()
+        return UserLayer(self._dictionary, self._learned, habits)
 
     def mixed(self, mix: float) -> UserLayer:
         """Settle, with this weight for the user's bigram model."""

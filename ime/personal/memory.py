@@ -1,7 +1,6 @@
 """All that typing knows of the user, in memory and in step with the user store."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import chain
 from operator import itemgetter
@@ -12,9 +11,11 @@ from qiaopin.data.user_store import Kind, Revisions, UserStore, learning, marks,
 from qiaopin.data.user_store.learning import Count, Lesson
 from qiaopin.data.user_store.marks import Phrase, Pin
 from qiaopin.data.user_store.store import T, Work
-from qiaopin.decoder.lexicon import entries_of
+from qiaopin.decoder.decoder import Decoder
+from qiaopin.decoder.edge_cost import text_cost
+from qiaopin.decoder.lexicon import empty_lexicon, entries_of
 from qiaopin.decoder.model import Model
-from qiaopin.decoder.user_layer import UserLayer, empty_layer
+from qiaopin.decoder.user_layer import UserLayer, empty_layer, no_habits
 from qiaopin.ime.candidates import Candidate, Word
 from qiaopin.ime.personal.corrections import ANYWHERE, Corrections, Match, anywhere
 from qiaopin.ime.personal.entries import is_pinyin
@@ -24,7 +25,8 @@ from qiaopin.ime.personal.lessons import Choice, Commit, joined, lesson_of
 from qiaopin.ime.personal.shortlist import Shortlist
 from qiaopin.ime.personal.style import load_style
 from qiaopin.ime.personal.writer import Writer
-from qiaopin.lm.ngram.vocabulary import find_word
+from qiaopin.ime.spellings import spelling_table
+from qiaopin.lm.ngram.vocabulary import cut, find_word
 
 __all__ = ["Choice", "Lesson", "Memory", "Phrase"]
 
@@ -54,9 +56,12 @@ class Memory:
         scratch = Layer(self._model, no_style(self._model), self._user_layer.dictionary)
         scratch.add_words({word[:2]: OWN_COSTS[Kind.OWN]})
         scratch.count([word], [pair])
-        scratch.settle()
-        with suppress(QiaopinError):  # `refresh` has noted it
-            self._settle()
+        decoder = Decoder(self._model, spelling_table())
+        decoder.use_layer(scratch.settle())
+        decoder.search("qiaopin")
+        decoder.paths(1, 0.0)
+        text_cost(self._model.ngrams, no_habits(), cut(self._model.cutter, "巧拼")[0])
+        self._settle()
 
     def refresh(self) -> UserLayer:
         """The layer for `Decoder.use_layer`, with what other processes have changed."""
@@ -214,34 +219,39 @@ class Memory:
         self._faded_era = self._typed = 0  # the counts are as of this era, and the clock
 
     def _needed_layer(self) -> Layer:
+        """Someone with no data does without one, until the first commit."""
         if self._layer is None:
-            imported = load_imported(self._model, self._store)
-            self._layer = Layer(self._model, load_style(self._model, self._store), imported.lexicon)
-            self._shortlist.add_words(imported.spelt)
-            self._corrections.add(anywhere(imported.spelt))
-            if self._seen.style and (mix := style.mix(self._store)):
-                self._layer.counts.weights = self._layer.counts.weights._replace(mix=mix)
+            self._layer = Layer(self._model, no_style(self._model), empty_lexicon())
         return self._layer
+
+    def _read_layer(self) -> None:
+        model, store = self._model, self._store
+        imported = load_imported(model, store)
+        layer = Layer(model, load_style(model, store), imported.lexicon)
+        if mix := style.mix(store):
+            layer.counts.weights = layer.counts.weights._replace(mix=mix)
+        self._clear()
+        self._layer = layer
+        self._shortlist.add_words(imported.spelt)
+        self._corrections.add(anywhere(imported.spelt))
 
     def _catch_up(self, now: Revisions) -> None:
         seen = self._seen
+        # Until the end we stand nowhere, so that after a failure the next try starts afresh.
+        self._seen = seen._replace(erased=~now.erased)
         if (now.imported, now.style, now.erased) != (seen.imported, seen.style, seen.erased):
-            self._clear()
+            self._read_layer()
             seen = _NOTHING
+        layer = self._needed_layer()
+        if now.own != seen.own:
+            self._read_words()
+        if now.learning != seen.learning:
+            self._read_learning(layer)
+        if now.marks != seen.marks:
+            store, hidden = self._store, marks.hidden(self._store)
+            self._shortlist.set_marks(marks.pins(store), hidden, marks.phrases(store))
+            layer.hide(hidden)
         self._seen = now
-        try:
-            layer = self._needed_layer()
-            if now.own != seen.own:
-                self._read_words()
-            if now.learning != seen.learning:
-                self._read_learning(layer)
-            if now.marks != seen.marks:
-                store, hidden = self._store, marks.hidden(self._store)
-                self._shortlist.set_marks(marks.pins(store), hidden, marks.phrases(store))
-                layer.hide(hidden)
-        except QiaopinError:
-            self._seen = seen._replace(erased=~now.erased)  # so that the next try starts afresh
-            raise
         self._settle()
 
     def _read_words(self) -> None:
@@ -266,10 +276,9 @@ class Memory:
         if added:
             layer.add_words(added)
             # The others are too many to go ahead of ordinary words, unless they are in use.
-            by_hand = OWN_COSTS[Kind.OWN]
-            self._shortlist.add_words(
-                key for key, cost in added.items() if cost == by_hand or not is_pinyin(key[1])
-            )
+            chosen = [key for key, cost in added.items() if cost == OWN_COSTS[Kind.OWN]]
+            self._shortlist.add_words(chosen, by_hand=True)
+            self._shortlist.add_words(key for key in added if not is_pinyin(key[1]))
             self._corrections.add(anywhere(added))
             self._own |= added
 

@@ -12,6 +12,7 @@ from qiaopin.ime.personal.entries import is_pinyin
 from qiaopin.ime.personal.templates import filled
 
 Placed = tuple[int, Candidate]  # the position, from 1
+Index = dict[str, list[tuple[str, str]]]  # text and reading, by keys; the newest last
 
 _MOST_BY_INITIALS = 2
 _MOST_ALIKE = 9  # words kept under the same keys
@@ -23,9 +24,8 @@ class Shortlist:
         self.hidden: Mapping[str, str] = {}
         self.pins: dict[str, list[Pin]] = {}  # by keys
         self._phrases: dict[str, list[Phrase]] = {}  # by code
-        # Text and reading, by keys; the newest last.
-        self._spelt: dict[str, list[tuple[str, str]]] = {}
-        self._by_initials: dict[str, list[tuple[str, str]]] = {}
+        self._by_keys: Index = {}
+        self._by_initials: Index = {}
 
     def set_marks(self, pins: list[Pin], hidden: Mapping[str, str], phrases: list[Phrase]) -> None:
         self.hidden, self.pins, self._phrases = hidden, {}, {}
@@ -35,18 +35,17 @@ class Shortlist:
             if phrase.position > 0:
                 self._phrases.setdefault(phrase.code, []).append(phrase)
 
-    def add_words(self, words: Iterable[tuple[str, str]]) -> None:
-        """Offer words with Latin letters for their keys, and others for their initials."""
+    def add_words(self, words: Iterable[tuple[str, str]], by_hand: bool = False) -> None:
+        """Offer words for their initials, and for their keys if no lexicon can, or if `by_hand`."""
         for word in words:
-            index, keys = self._index_of(word[1])
-            if keys:
+            for index, keys in self._places(word[1], by_hand):
                 index[keys] = [*(other for other in index.get(keys, ()) if other != word), word]
                 del index[keys][:-_MOST_ALIKE]
 
     def remove_words(self, words: Iterable[tuple[str, str]]) -> None:
         for word in words:
-            index, keys = self._index_of(word[1])
-            index[keys] = [other for other in index.get(keys, []) if other != word]
+            for index, keys in self._places(word[1], True):
+                index[keys] = [other for other in index.get(keys, []) if other != word]
 
     def phrases(self, code: str) -> list[Phrase]:
         return [
@@ -63,9 +62,12 @@ class Shortlist:
         if keys in self._phrases:
             placed += [(p.position, Candidate(p.text, len(keys))) for p in self.phrases(keys)]
         letters = keys.replace(SEPARATOR, "")
-        for text, reading in self._spelt.get(letters.lower(), ()):
-            is_long = len(letters) >= (_DISTINCT_KEYS if text.isascii() else 3)
-            position = 1 if is_long and not is_whole_pinyin(letters) else 2
+        for text, reading in self._by_keys.get(letters.lower(), [])[::-1]:
+            if is_pinyin(reading):  # a short one may sound like a far commoner word
+                position = 1 if reading.count(" ") > 1 else 3
+            else:
+                is_long = len(letters) >= (_DISTINCT_KEYS if text.isascii() else 3)
+                position = 1 if is_long and not is_whole_pinyin(letters) else 2
             placed.append((position, word_candidate(text, reading, len(keys))))
         for text, reading in self._by_initials.get(letters, [])[::-1][:_MOST_BY_INITIALS]:
             placed.append((3, word_candidate(text, reading, len(keys))))
@@ -87,13 +89,12 @@ class Shortlist:
                 seen.add(candidate.text)
                 yield candidate
 
-    def _index_of(self, reading: str) -> tuple[dict[str, list[tuple[str, str]]], str]:
-        if not is_pinyin(reading):
-            return self._spelt, reading.replace(" ", "")
-        initials = "".join(syllable[0] for syllable in reading.split())
-        # An initial that is a vowel makes the keys whole pinyin for other words: `ba`, `de`.
-        is_distinct = len(initials) > 2 or (len(initials) == 2 and initials[1] not in "aeo")
-        return self._by_initials, initials if is_distinct else ""
+    def _places(self, reading: str, by_hand: bool) -> Iterator[tuple[Index, str]]:
+        if reading and (by_hand or not is_pinyin(reading)):
+            yield self._by_keys, reading.replace(" ", "")
+        initials = "".join(name[0] for name in reading.split())
+        if len(initials) > 1 and initials not in SYLLABLE_IDS:
+            yield self._by_initials, initials
 
 
 def is_whole_pinyin(letters: str) -> bool:
