@@ -36,8 +36,8 @@ RULES = {
         Rule("de", "u"),
     ],
     "长": [
-        Rule("zhǎng", before="得 了 着 出 大 高 胖 满 成 在 到 个 肉 痘 草 这样 什么 啥 见识"),
         Rule("cháng", after=_DEGREE),
+        Rule("zhǎng", before="得 了 着 出 大 高 胖 满 成 在 到 个 肉 痘 草 这样 什么 啥 见识"),
         Rule("cháng", before="m 约 达 度 为"),
         Rule("zhǎng", "v", after="r d v"),
         Rule("zhǎng", "n", after="n nt"),
@@ -72,7 +72,10 @@ RULES = {
     "过": [Rule("guo", "u")],
     "种": [Rule("zhǒng", after=_COUNT), Rule("zhòng", "v"), Rule("zhòng", before="了 着 树 菜 花")],
     "数": [Rule("shǔ", "v"), Rule("shǔ", before="了 着 一下 不")],
-    "干": [Rule("gān", "a"), Rule("gān", after=f"{_DEGREE} 晒 擦 吹 烘 晾 烧 喝 沥 拧 变")],
+    "干": [
+        Rule("gān", "a"),
+        Rule("gān", after="很 太 更 最 较 挺 非常 特别 比较 有点 晒 擦 吹 烘 晾 烧 喝 沥 拧 变"),
+    ],
     "教": [Rule("jiāo", "v")],
     "倒": [
         Rule("dào", before="水 茶 酒 垃圾 入 进 掉 杯 点 车 是 也 过来 着"),

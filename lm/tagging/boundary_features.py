@@ -1,7 +1,7 @@
 """What the segmenter looks at, and its labels: a unit begins, continues, ends or is a word.
 
 Every string of the vocabulary that occurs in the text gives features to the units in and beside
-it, by their role: one feature of its own, and one that it shares with its class of lexicon words.
+it, by their role: one feature of its own, and two that it shares with lexicon words like it.
 
               北    京    大    学    生
     京大学  BEFORE FIRST INSIDE LAST AFTER
@@ -24,12 +24,13 @@ LABEL_COUNT = 4
 BEFORE, FIRST, INSIDE, LAST, AFTER = range(5)
 ROLE_COUNT = 5
 
-# A feature's key is a shape, or else a group and a role. The groups are the classes, then the
-# entries. The shapes' count is rounded up to a whole number of groups.
+# A feature's key is a shape, or else a group and a role. The groups are the classes, the tag
+# hints, then the entries. The shapes' count is rounded up to a whole number of groups.
 _SHAPE_COUNT = 8 * KIND_COUNT**3
 _LENGTH_CLASSES = 6
 _FIRST_CLASS = -(-_SHAPE_COUNT // ROLE_COUNT)
-_FIRST_ENTRY = _FIRST_CLASS + 256 * _LENGTH_CLASSES
+_FIRST_HINT = _FIRST_CLASS + 256 * _LENGTH_CLASSES
+_FIRST_ENTRY = _FIRST_HINT + 256 * _LENGTH_CLASSES
 
 
 def boundary_labels(is_cut_after: NDArray[np.bool_]) -> NDArray[np.int32]:
@@ -52,9 +53,13 @@ def shapes_of(units: Symbols) -> NDArray[np.uint16]:
     return shapes
 
 
-def _class_groups(vocabulary: Vocabulary) -> NDArray[np.int64]:
+def _shared_groups(vocabulary: Vocabulary) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each entry's group by its class and by its tag hint, both taken with its length."""
     lengths = np.minimum(np.diff(vocabulary.packed.ends, prepend=[0, 0]), _LENGTH_CLASSES - 1)
-    return _FIRST_CLASS + vocabulary.word_classes.astype(np.int64) * _LENGTH_CLASSES + lengths
+    return (
+        _FIRST_CLASS + vocabulary.word_classes.astype(np.int64) * _LENGTH_CLASSES + lengths,
+        _FIRST_HINT + vocabulary.tag_hints.astype(np.int64) * _LENGTH_CLASSES + lengths,
+    )
 
 
 def boundary_features(
@@ -68,9 +73,9 @@ def boundary_features(
     positions = [np.arange(len(units), dtype=np.int32)]
     keys = [shapes_of(units).astype(np.int64)]
     in_lexicon = vocabulary.word_classes[entries] > 0
-    class_groups = _class_groups(vocabulary)[entries]
+    shared = [(groups[entries], in_lexicon) for groups in _shared_groups(vocabulary)]
     for role, places, shortest in spans:
-        for groups, has in ((_FIRST_ENTRY + entries, True), (class_groups, in_lexicon)):
+        for groups, has in ((_FIRST_ENTRY + entries, True), *shared):
             chosen = (lengths >= shortest) & has
             positions.append(places[chosen])
             keys.append(groups[chosen] * ROLE_COUNT + role)
@@ -82,14 +87,18 @@ def merge_votes(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     """Packed scores by shape and by [row, role], and each entry's row (0 if it has no weights).
 
-    Lexicon words with no weights of their own share their class's row.
+    Lexicon words with no weights of their own share a row with those like them.
     """
     votes = np.zeros((_FIRST_ENTRY + len(vocabulary.word_classes), ROLE_COUNT), np.int64)
     votes.ravel()[keys] = pack(steps)[:, 0]
-    class_groups = _class_groups(vocabulary)
-    weighted = np.flatnonzero(votes[_FIRST_ENTRY:].any(1))
-    merged = votes[_FIRST_ENTRY + weighted] + votes[class_groups[weighted]]
-    rows = (class_groups - _FIRST_CLASS) * (vocabulary.word_classes > 0)
-    rows[weighted] = _FIRST_ENTRY - _FIRST_CLASS + np.arange(len(weighted))
-    by_role = np.concatenate((votes[_FIRST_CLASS:_FIRST_ENTRY], merged))
-    return votes.ravel()[:_SHAPE_COUNT], by_role, rows
+    by_class, by_hint = _shared_groups(vocabulary)
+    in_lexicon, has_own = vocabulary.word_classes > 0, votes[_FIRST_ENTRY:].any(1)
+    # Row 0 stays empty, as the row of entry 0.
+    alike = np.where(
+        has_own,
+        _FIRST_ENTRY**2 + np.arange(len(has_own)),
+        in_lexicon * (by_class * _FIRST_ENTRY + by_hint),
+    )
+    _kinds, entries, rows = np.unique(alike, return_index=True, return_inverse=True)
+    shared = (votes[by_class[entries]] + votes[by_hint[entries]]) * in_lexicon[entries, None]
+    return votes.ravel()[:_SHAPE_COUNT], votes[_FIRST_ENTRY + entries] + shared, rows

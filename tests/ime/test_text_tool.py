@@ -90,7 +90,8 @@ READINGS = """
     她高兴地说 xìng de; 这块地很大 dì; 他跑得很快 de; 我明天得去医院 děi; 她得了冠军 dé le;
     他还没还钱 hái méi huán; 把书还给他 huán; 曾先生来了 zēng; 他曾去过北京 céng; 他姓单 shàn;
     单田芳说 shàn; 重慶的銀行 chóng qìng de yín háng; 頭髮很長 tóu fa hěn cháng; 他看著我 zhe;
-    著名作家 zhù; 一只猫 zhī; 我睡不着 zháo; 受不了 liǎo; 他成为医生 wéi; 为人民服务 wèi; 绿色 lǜ
+    著名作家 zhù; 一只猫 zhī; 我睡不着 zháo; 受不了 liǎo; 他成为医生 wéi; 为人民服务 wèi; 绿色 lǜ;
+    头发太长了 cháng; 这活不好干 gàn; 天气很干 gān
 """
 
 
