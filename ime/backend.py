@@ -1,7 +1,11 @@
 """What every session in a process shares: the models, the user's data and the settings."""
 
-from itertools import islice
+import threading
+from collections.abc import Callable
+from itertools import count, islice
 from pathlib import Path
+
+from numba.core import event
 
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.folders import home_folder
@@ -122,18 +126,36 @@ def load_backend(
     """Load everything and run it once, so that no key waits. The first ever start takes seconds."""
     stage = _("Preparing to type")
     home_folder()
-    progress(stage, 0, 3)
-    model = load_model(model_file)
-    progress(stage, 1, 3)
-    neural = load_neural_model(model_file, model) if model_file and not scorer_file else None
-    backend = Backend(model, settings, scorer_file, neural)
-    progress(stage, 2, 3)
-    list(islice(backend.converter.convert("tashi", "你好，").candidates(), 9))
-    if will_learn:
-        backend.memory.warm_up()
-        backend.use_memory()
-    progress(stage, 3, 3)
+    steps = count()
+
+    def advance() -> None:
+        progress(stage, next(steps), 0)
+
+    with event.install_listener("numba:compile", _Compiling(advance)):
+        advance()
+        model = load_model(model_file)
+        advance()
+        neural = load_neural_model(model_file, model) if model_file and not scorer_file else None
+        backend = Backend(model, settings, scorer_file, neural)
+        list(islice(backend.converter.convert("tashi", "你好，").candidates(), 9))
+        if will_learn:
+            backend.memory.warm_up()
+            backend.use_memory()
     return backend
+
+
+class _Compiling(event.Listener):
+    """Reports each kernel that this thread starts to compile."""
+
+    def __init__(self, report: Callable[[], None]) -> None:
+        self._report, self._thread = report, threading.get_ident()
+
+    def on_start(self, event: object) -> None:
+        if threading.get_ident() == self._thread:
+            self._report()
+
+    def on_end(self, event: object) -> None:
+        pass
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:

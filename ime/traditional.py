@@ -18,8 +18,12 @@ class Traditional:
         region = _REGIONS[forms]
         self._of_word = lru_cache(maxsize=4096)(OpenCC(f"s2{region}").convert)
         self._regional = OpenCC(f"t2{region}").convert
-        self.simplified = lru_cache(maxsize=4)(OpenCC(f"{region}2s").convert)
+        self._simplified = lru_cache(maxsize=4)(OpenCC(f"{region}2s").convert)
         self._forms = shipped_table("forms").by_key
+
+    def simplified(self, text: str) -> str:
+        # An application may cut its text inside a surrogate pair, which OpenCC cannot take.
+        return str(self._simplified(text.encode(errors="ignore").decode()))
 
     def text(self, words: Iterable[str]) -> str:
         """Word by word, so that 带头|发言 is not read as holding 头发.
@@ -33,6 +37,9 @@ class Traditional:
     def candidates(self, simplified: Iterable[Candidate]) -> Iterator[Candidate]:
         """Each candidate converted, and each form of a single character: 後 and 后."""
         for candidate in simplified:
+            if candidate.note:  # looked up by its shape, so wanted in that very shape
+                yield candidate
+                continue
             words = [word.text for word in candidate.words()] or [candidate.text]
             yield replace(candidate, text=self.text(words))
             for form in self._forms.get(candidate.text, "").split():

@@ -66,7 +66,7 @@ class Composer:
             menu.highlight,
             menu.page,
             menu.has_next_page(),
-            bool(keys) and not self._takes_any_key(),
+            bool(keys) and not self._takes_digits(),
         )
 
     def choose(self, index: int) -> str:
@@ -144,6 +144,13 @@ class Composer:
             or is_verbatim(keys)
             or offers.is_formula(self.backend, keys)
         )
+
+    def _takes_digits(self) -> bool:
+        """They also follow capitals, as in A4, another digit, and a formula's prefix."""
+        keys = self._typed.keys
+        if keys.isupper() or keys[-1].isdigit():
+            return True
+        return self._takes_any_key() or offers.is_formula(self.backend, keys + "0")
 
     def _commit_front(self) -> str:
         """Make room by committing the picks, or else the words in the first half of the keys."""

@@ -1,6 +1,5 @@
 """The state machine that the window, the IBus engine and the command line all drive."""
 
-import re
 from collections.abc import Callable
 from string import ascii_letters, digits
 
@@ -10,13 +9,12 @@ from qiaopin.ime.candidates import Candidate
 from qiaopin.ime.offers import is_formula
 from qiaopin.ime.session.composer import Composer
 from qiaopin.ime.session.keys import Key
-from qiaopin.ime.session.punctuation import INSIDE_NUMBERS, chinese_mark, full_width
+from qiaopin.ime.session.punctuation import chinese_mark, continues_number, full_width
 from qiaopin.ime.session.view import Outcome
 from qiaopin.ime.sources.addresses import starts_address
 
 _LETTERS = dict(zip(ascii_letters + "ü", ascii_letters + "v", strict=True))
 _DIGITS = frozenset(digits)
-_TAKES_DIGITS = re.compile(r"[A-Z]+|.*\d")  # as in A4, or after one digit has got in
 _HANDLED, _PASSED = Outcome(True), Outcome(False)
 
 
@@ -148,7 +146,7 @@ class Session(Composer):
             return True
         if character in _DIGITS:
             chooses = not key.keypad and 0 < int(character) <= self._settings.page_size
-            return not chooses or _TAKES_DIGITS.fullmatch(typed.keys) is not None
+            return not chooses or self._takes_digits()
         if character == ";" and self.backend.scheme.uses_semicolon:
             syllable = typed.keys[: typed.caret].rpartition(SEPARATOR)[2]
             return len(syllable) % 2 == 1
@@ -178,7 +176,7 @@ class Session(Composer):
         text = character = key.character
         self._predicted = self._lesson = None  # Backspace would now only delete this character
         if not key.keypad:
-            in_number = self._context.in_number and character in INSIDE_NUMBERS
+            in_number = continues_number(character, self._context)
             if chinese and self._modes.chinese_punctuation and not in_number:
                 text = chinese_mark(character, self._context)
             if self._modes.full_width:

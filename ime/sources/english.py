@@ -8,7 +8,7 @@ from qiaopin.data.syllables import INTERJECTIONS, SYLLABLES
 from qiaopin.data.tables import shipped_table
 
 # Added to a word's own cost. Short words look like abbreviations, and like slips.
-SHORT_COSTS = {2: 1.2, 3: 0.7, 4: 0.2}  # by letters
+SHORT_COSTS = {2: 1.5, 3: 1.0, 4: 0.5}  # by letters
 COMPLETION_COST = 1.5
 # A capital says that the letters are Latin, but not where they end.
 _CAPITALS_COST = 1.0

@@ -36,16 +36,16 @@ SCENARIOS = {  # name: (script, committed, preedit)
     "ctrl+backspace deletes a syllable": ("nihao{Ctrl+Backspace}", "", "ni"),
     "ctrl+arrows move by syllable": ("nima{Home}{Ctrl+Right}hao{Space}", "你好吗", ""),
     "words end at the caret": (
-        "shijieheping{Ctrl+Left}{Ctrl+Left}{Ctrl+Left}2",
+        "nihaoma{Ctrl+Left}{Ctrl+Left}2",
         "",
-        "是jie he ping",
+        "你hao ma",
     ),
     "a slip is shown corrected": ("zhognguo", "", "zhong guo"),
     "but as typed while editing": ("zhognguo{Left}", "", "zhogn guo"),
     "abbreviations": ("bjdx{Space}", "北京大学", ""),
     "letters that spell nothing stay": ("iii{Space}", "iii", ""),
-    "down moves the highlight": ("shijie{Down}{Space}", "师姐", ""),
-    "up stops at the first": ("shijie{Up}{Space}", "世界", ""),
+    "down moves the highlight": ("shijian{Down}{Space}", "实践", ""),
+    "up stops at the first": ("shijian{Up}{Space}", "时间", ""),
     "brackets take one character": ("beijing[beijing]", "北京", ""),
     "shift commits and switches": ("main{Shift}.py{Shift}nihao{Space}", "main.py你好", ""),
     "caps lock commits and passes": ("ni{CapsLock}ok,{CapsLock}ni,", "niOK,你，", ""),
@@ -56,6 +56,7 @@ SCENARIOS = {  # name: (script, committed, preedit)
     "a deleted quote opens again": ('"{Backspace}""', "“”", ""),
     "a quote stays open over arrows": ('"ni{Space}{Left}{Right}"', "“你”", ""),
     "numbers keep their marks": ("3.14 12:30 1,000", "3.14 12:30 1,000", ""),
+    "a comma that cannot be in a number": ("2024,10:30,1,234,567", "2024，10:30，1,234,567", ""),
     "retyping gives the wide mark": ("3.{Backspace}.", "3。", ""),
     "a choosing digit is no number": ("nihao1.", "你好。", ""),
     "ctrl+. switches punctuation": ("{Ctrl+.}nihao,{Ctrl+.},", "你好,，", ""),
@@ -81,6 +82,7 @@ SCENARIOS = {  # name: (script, committed, preedit)
     "strokes": ("uhspn{Pick:木}", "木", ""),
     "a symbol by name": ("nihao{Pick:👋}", "👋", ""),
     "traditional by word": ("{Ctrl+Shift+F}toufa{Space}fazhan{Space}", "頭髮發展", ""),
+    "a shape is not converted": ("{Ctrl+Shift+F}umuji{Pick:机}", "机", ""),
     "each traditional form": ("{Ctrl+Shift+F}hou{Pick:後}hou{Pick:后}", "後后", ""),
 }
 
@@ -177,6 +179,19 @@ def test_semicolon_is_a_final_only_as_a_second_key(session):
 def test_shuangpin_works_with_fuzzy_sounds_and_capital_prefixes(session):
     change(session, scheme="xiaohe", fuzzy=frozenset({"n-l"}))
     assert replay(session, "ljjk{Space}V2+3{Space}Uniuniuniu{Space}").committed == "南京5犇"
+
+
+def test_traditional_context_is_understood(session):
+    session.switch(traditional=True)
+    session.set_context("\ude00那個女孩是我師姐。這個")
+    assert replay(session, "fangan").candidates[0] == "方案"
+    assert session.conversion.context == "那个女孩是我师姐。这个"
+
+
+@pytest.mark.parametrize(("keys", "numbered"), [("ni", True), ("NBA", False), ("v", False)])
+def test_candidates_are_numbered_only_where_digits_choose(session, keys, numbered):
+    replay(session, keys)
+    assert session.view().numbered == numbered
 
 
 def test_hong_kong_forms(session):

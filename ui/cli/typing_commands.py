@@ -4,6 +4,7 @@ import io
 import json
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ import click
 
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
+from qiaopin.data.progress import Progress
 from qiaopin.ui.cli.progress_bar import progress_bar
 from qiaopin.ui.cli.quick_start import quick_imports
 
@@ -150,11 +152,22 @@ def _backend(
         changes["fuzzy"] = checked_value("fuzzy", pairs)
     with progress_bar() as progress:
         settings = replace(settings, **changes)
-        backend = load_backend(settings, progress, model, scorer, will_learn=will_learn)
+        backend = load_backend(settings, _when_slow(progress), model, scorer, will_learn=will_learn)
     with closing(backend):
         _show_notices(backend)
         yield backend
         _show_notices(backend)
+
+
+def _when_slow(progress: Progress) -> Progress:
+    """Only the first ever start is long enough for a bar."""
+    deadline = time.monotonic() + 1
+
+    def report(stage: str, done: int, total: int) -> None:
+        if time.monotonic() > deadline:
+            progress(stage, done, total)
+
+    return report
 
 
 def _show_notices(backend: "Backend") -> None:
