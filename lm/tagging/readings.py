@@ -1,6 +1,8 @@
 """Builds the table of toned readings, for characters and for the words that depart from them."""
 
 import unicodedata
+from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from pypinyin.contrib.tone_convert import to_tone
@@ -70,19 +72,26 @@ def _word_readings(
     choices: dict[str, list[str]], toneless: dict[str, list[str]]
 ) -> dict[str, list[str]]:
     """Later sources overrule earlier ones: libime, pypinyin, CC-CEDICT, then the list above."""
+    toned = {word: [names[0] for names in reading] for word, reading in phrases_dict.items()}
+    for entry in sorted(cedict_entries(), key=lambda entry: _merit(entry, toneless)):
+        toned[entry.word] = [_toned(syllable) for syllable in entry.syllables]
+    uses = Counter(pair for word, names in toned.items() for pair in zip(word, names, strict=False))
+
+    @cache
+    def with_tone(character: str, syllable: str) -> str:
+        """The usual reading if it fits, else the fitting one that most words use."""
+        usual = choices[character][0]
+        names = [name for name in choices[character] if standard_syllable(name) == syllable]
+        return max(names, key=lambda name: (name == usual, uses[character, name]), default=usual)
+
     words = {}
     for word, syllables in toneless.items():
-        if len(word) == len(syllables) and all(character in choices for character in word):
-            reading = [
-                next((name for name in names if standard_syllable(name) == syllable), names[0])
-                for names, syllable in zip(map(choices.__getitem__, word), syllables, strict=True)
-            ]
-            # Longer ones are left to the words inside them, whose tones are known.
-            if len(word) <= 3 and reading != [choices[character][0] for character in word]:
+        # Longer ones are left to the words inside them, whose tones are known.
+        if len(word) == len(syllables) <= 3 and all(character in choices for character in word):
+            reading = list(map(with_tone, word, syllables))
+            if reading != [choices[character][0] for character in word]:
                 words[word] = reading
-    words |= {word: [names[0] for names in reading] for word, reading in phrases_dict.items()}
-    for entry in sorted(cedict_entries(), key=lambda entry: _merit(entry, toneless)):
-        words[entry.word] = [_toned(syllable) for syllable in entry.syllables]
+    words |= toned
     words |= {word: reading for word, *reading in map(str.split, _WORDS.split(","))}
     return {
         word: [_WITHOUT_SANDHI.get(pair, pair[1]) for pair in zip(word, reading, strict=True)]
