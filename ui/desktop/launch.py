@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 _FOLDER_VARIABLES = ("QIAOPIN_HOME", "QIAOPIN_CACHE")
+_ENV = "/usr/bin/env"  # ibus-daemon does not search PATH
 
 
 def qiaopin_command(*arguments: str, module: str = "qiaopin.ui") -> list[str]:
@@ -15,4 +16,4 @@ def qiaopin_command(*arguments: str, module: str = "qiaopin.ui") -> list[str]:
         if (folder := os.environ.get(name))
     ]
     python = [sys.executable, "-P", "-m", module, *arguments]
-    return ["env", *folders, *python] if folders else python
+    return [_ENV, *folders, *python] if folders else python

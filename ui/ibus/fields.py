@@ -13,7 +13,8 @@ _REMEMBERED = 32
 _REPORT_KEPT = 2000  # characters; some applications report a whole document
 # These clients make an input context for each field or program. Any other, such as a Wayland
 # compositor, may pass every application through a single one.
-_ONE_APPLICATION = ("gtk", "QIBusInputContext", "xim")
+_QT = "QIBusInputContext"
+_ONE_APPLICATION = ("gtk", _QT, "xim")
 
 
 @dataclass
@@ -53,8 +54,10 @@ class Fields:
     def leave(self, input_context: str) -> None:
         field, self.focused = self.focused, Field()
         if field.client.startswith(_ONE_APPLICATION):
-            if field.session:
-                field.session.commit_as_typed()  # as IBus has done with the preedit
+            # Others have committed the preedit by now. Qt resets us when it does, but it notices
+            # a new window too late, when the daemon has wiped the preedit: that one we keep.
+            if field.session and field.client != _QT:
+                field.session.commit_as_typed()
             self._left[input_context] = field
         if len(self._left) > _REMEMBERED:
             del self._left[next(iter(self._left))]
