@@ -68,7 +68,7 @@ class HabitCounts:
         self._total += float(typed.sum())
 
     def count_pairs(self, changes: NDArray[np.void], replace: bool = False) -> None:
-        """Add `changes` (PAIR), or let them replace what was typed. They take effect with `weigh`."""
+        """Add `changes` (PAIR), or let them replace what was typed. Then call `weigh`."""
         if len(changes) > self._room:
             old = self.habits.pairs
             size = 1 << int(2 * (np.count_nonzero(old["first"]) + len(changes))).bit_length()

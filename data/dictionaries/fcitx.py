@@ -3,13 +3,13 @@
 import re
 
 from qiaopin.data.dictionaries.contents import Contents
-from qiaopin.data.language import _
+from qiaopin.data.language import N_, _
 
 PHRASE = re.compile(r"\s*([A-Za-z]+),(-?\d{1,9})=(.*)")
 
 
 def read_phrases(lines: list[str], contents: Contents) -> None:
-    contents.format = "fcitx5 custom phrases"
+    contents.format = N_("fcitx5 custom phrases")
     found: list[tuple[int, str, int, list[str]]] = []
     is_open = False  # the lines that follow are the text
     for number, line in enumerate(lines, 1):

@@ -30,7 +30,7 @@ def read_dictionary(file: Path) -> Contents:
     taken = len(contents.words) + len(contents.phrases)
     if taken > MAX_ENTRIES:
         raise too_large(file)
-    is_mostly_skipped = contents.format == "word list" and len(contents.skipped) > taken
+    is_mostly_skipped = contents.format == lists.WORD_LIST and len(contents.skipped) > taken
     if contents.skipped and (not taken or is_mostly_skipped):
         message = _("{file} is not a dictionary that qiaopin can read ({place}: {reason}).")
         raise QiaopinError(message.format(file=file, **contents.skipped[0]._asdict()))

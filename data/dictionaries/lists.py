@@ -5,7 +5,9 @@ import re
 from qiaopin.data.dictionaries.codes import HANZI, TAGS, is_reading
 from qiaopin.data.dictionaries.contents import Contents
 from qiaopin.data.dictionaries.fcitx import unquoted
-from qiaopin.data.language import _
+from qiaopin.data.language import N_, _
+
+WORD_LIST = N_("word list")
 
 _LETTER = "A-Za-z\u00c0-\u01dc"
 # 'ci'ku 词 (Sogou), and ci'ku 词 2, c'k 1 (QQ)
@@ -27,13 +29,13 @@ def read_list(lines: list[str], contents: Contents, sample: list[str]) -> None:
         sum(map(fits, sample)) for fits in (_is_code_first, _is_code_after, _is_jieba)
     )
     if 2 * first > len(sample):
-        contents.format, read = "Sogou or QQ text", _read_code_first
+        contents.format, read = N_("Sogou or QQ text"), _read_code_first
     elif after and after >= jieba and 3 * after > len(sample):
-        contents.format, read = "fcitx5 or ibus-libpinyin text", _read_code_after
+        contents.format, read = N_("fcitx5 or ibus-libpinyin text"), _read_code_after
     elif jieba and 2 * jieba >= len(sample):
         contents.format, read = "jieba", _read_jieba
     else:
-        contents.format, read = "word list", _read_word
+        contents.format, read = WORD_LIST, _read_word
     for number, line in enumerate(map(str.strip, lines), 1):
         if len(line) > _LONGEST_LINE:
             contents.word(number, line)  # which says why not

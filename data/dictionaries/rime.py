@@ -7,7 +7,7 @@ from pathlib import Path
 from qiaopin.data.dictionaries.codes import BadEntryError
 from qiaopin.data.dictionaries.contents import MAX_POSITION, Contents, weight_of
 from qiaopin.data.errors import QiaopinError
-from qiaopin.data.language import _
+from qiaopin.data.language import N_, _
 
 _COLUMNS = ["text", "code", "weight"]
 _LONGEST_HEAD = 2000  # lines
@@ -60,7 +60,7 @@ def _read_table(lines: list[str], contents: Contents) -> list[str]:
 
 
 def read_export(lines: list[str], contents: Contents) -> None:
-    contents.format, contents.may_be_traditional = "Rime export", True
+    contents.format, contents.may_be_traditional = N_("Rime export"), True
     for number, fields in _rows(lines):
         text, code, uses, *_rest = *fields, "", ""
         _used_word(contents, number, text, code, uses)

@@ -9,7 +9,7 @@ from qiaopin.data.dictionaries import rime
 from qiaopin.data.dictionaries.codes import TAGS, is_reading
 from qiaopin.data.dictionaries.contents import Contents
 from qiaopin.data.errors import QiaopinError
-from qiaopin.data.language import _
+from qiaopin.data.language import N_, _
 
 _HEADINGS = {
     "text": "word words text term phrase 词 词语 词条 词汇 单词 词组 中文 汉字 名称",
@@ -36,7 +36,7 @@ def delimiter_of(sample: list[str], is_csv: bool) -> str | None:
 
 
 def read_table(lines: list[str], contents: Contents, delimiter: str) -> None:
-    contents.format = "tab-separated text" if delimiter == "\t" else "CSV"
+    contents.format = N_("tab-separated text") if delimiter == "\t" else "CSV"
     sample = list(islice(_rows(lines, contents, delimiter), _SAMPLE))
     heading, columns = _heading(sample) or (0, _columns_by_content([row for _n, row in sample]))
     if delimiter == "\t" and not heading and _has_shortcuts(sample, columns, len(lines)):
@@ -56,10 +56,13 @@ def read_table(lines: list[str], contents: Contents, delimiter: str) -> None:
 
 def _rows(lines: list[str], contents: Contents, delimiter: str) -> Iterator[Row]:
     is_quoted = delimiter != "\t" or any(line.startswith('"') for line in lines[:_SAMPLE])
-    quoting = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
     ended = (line + "\n" for line in lines)
     reader = csv.reader(
-        ended, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=is_quoted
+        ended,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=is_quoted,
     )
     try:
         for row in reader:

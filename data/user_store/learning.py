@@ -118,12 +118,6 @@ def drop_corrections(connection: Connection, corrections: Sequence[Correction]) 
     return found
 
 
-def knows(connection: Connection, text: str) -> bool:
-    """Whether `text` is a word of the user's, or one that they have typed."""
-    is_used = connection.execute("SELECT 1 FROM uses WHERE text = ?", (text,)).fetchone()
-    return bool(is_used) or words.has(connection, text)
-
-
 def merge(connection: Connection, lesson: Lesson) -> None:
     """Take in another store's learning. The higher count stands, so a second merge adds nothing."""
     _combine(connection, lesson.uses, lesson.pairs, "max({old}, {new})")

@@ -1,4 +1,4 @@
-"""The tables of the user store. A change here needs a new FORMAT, and a stored copy in the tests."""
+"""The tables of the user store. A change needs a new FORMAT, and a stored copy in the tests."""
 
 FORMAT = 1
 APPLICATION = 0x5150696E  # "QPin"

@@ -182,10 +182,8 @@ class UserStore:
                 if restored:
                     shutil.copyfile(self.backup, draft)
                 notice = f"{'restored' if restored else 'empty'} {aside.name}"
-                _prepare(
-                    draft,
-                    f"{'' if restored else SCHEMA} UPDATE state SET erased = random(), notice = '{notice}'",
-                )
+                tables = "" if restored else SCHEMA
+                _prepare(draft, f"{tables} UPDATE state SET erased = random(), notice = '{notice}'")
                 # A copy, so that a kill here still leaves a store to recover from.
                 shutil.copy(self.file, aside)
                 with suppress(FileNotFoundError):

@@ -83,7 +83,7 @@ class Corrections:
         """Like the lattice, this does only the newest key's work."""
         if not self._all:
             return []
-        kept = len(self._keys if keys.startswith(self._keys) else commonprefix([keys, self._keys]))
+        kept = len(self._keys) if keys.startswith(self._keys) else _shared(keys, self._keys)
         del self._found[kept + 1 :]
         self._keys = keys
         for end in range(kept + 1, len(keys) + 1):
@@ -162,7 +162,11 @@ class Corrections:
 
     def _cost(self, context: str, text: str) -> float:
         words = [cut(self._model.cutter, part)[0] for part in (context[-6:], text)]
-        return text_cost(self._model.ngrams, no_habits(), np.concatenate(words))
+        return float(text_cost(self._model.ngrams, no_habits(), np.concatenate(words)))
+
+
+def _shared(first: str, second: str) -> int:
+    return len(commonprefix([first, second]))  # noqa: RUF071 - these are keys, not paths
 
 
 def _spliced(words: list[Word], new: Word, keys: str) -> list[Word]:
@@ -190,7 +194,7 @@ def _characters(word: Word, keys: str) -> list[Word]:
         return []
     ends, place = [], word.start
     for syllable in word.reading:
-        place += len(commonprefix([syllable, keys[place : word.end]]))
+        place += _shared(syllable, keys[place : word.end])
         while keys.startswith(SEPARATOR, place):
             place += 1
         ends.append(place)

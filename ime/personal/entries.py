@@ -53,7 +53,7 @@ def with_entry(
     """
     # As plain numbers, because numpy copies records field by field.
     nodes = lexicon.nodes.view(np.int32).reshape(len(lexicon.nodes), -1).copy()
-    entries = lexicon.entries.view(np.int32).reshape(-1, len(ENTRY))
+    entries = lexicon.entries.view(np.int32).reshape(-1, ENTRY.itemsize // 4)
     node = 0
     for syllable in map(SYLLABLE_IDS.__getitem__, reading.split()):
         first, end = nodes[node : node + 2, _FIRST_CHILD]

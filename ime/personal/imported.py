@@ -60,7 +60,9 @@ def _build(model: Model, store: UserStore) -> Arrays:
     lexicon = build_lexicon(
         _chosen(packed_texts, kept),
         _chosen(packed_readings, kept),
-        *(column[kept] for column in entries),
+        entries.word[kept],
+        entries.cost[kept],
+        entries.estimate[kept],
     )
     return lexicon._asdict() | {
         "spelt": pack_lines(compress(texts, is_spelt.tolist())),

@@ -33,7 +33,9 @@ class ImportReport:
 
     def lines(self, all_skips: bool = False) -> list[str]:
         message = _("{file} ({format}): took {words} words and {phrases} phrases; skipped {skips}.")
-        lines = [message.format(**vars(self), skips=len(self.skipped))]
+        lines = [
+            message.format_map(vars(self) | {"format": _(self.format), "skips": len(self.skipped)})
+        ]
         if self.other_codes:
             message = _("{count} codes were not pinyin; those words' readings were filled in.")
             lines.append(message.format(count=self.other_codes))

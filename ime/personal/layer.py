@@ -200,7 +200,7 @@ class Layer:
         if len(changes) > _FEW:
             return False
         for key, entry in changes.items():
-            self._learned = with_entry(self._learned, *key, *entry)
+            self._learned = with_entry(self._learned, key[0], key[1], *entry)
             self._estimates[key] = entry[2]
         return True
 

@@ -101,7 +101,7 @@ class Memory:
     def learn(
         self, context: str, keys: str, choices: Sequence[Choice], offered: Sequence[Word] = ()
     ) -> Lesson:
-        """Learn from a commit. `offered` is the first candidate for all the keys, before any pick."""
+        """`offered` is the first candidate for all the keys, as it was before any pick."""
         commit = Commit(context, keys, choices, offered)
         lesson = lesson_of(self._model, commit, self.scheme, self._is_known)
         if not lesson.uses and not lesson.corrections:
@@ -137,11 +137,6 @@ class Memory:
         self._writer.submit(lambda connection: learning.take_back(connection, lesson))
         if lesson.new_words:
             self._writer.tidy()
-
-    def is_learned(self, candidate: Candidate) -> bool:
-        """Whether the candidate owes anything to what the user typed or added."""
-        texts = {candidate.text, *(word.text for word in candidate.words())}
-        return any(self._store.read(partial(learning.knows, text=text)) for text in texts)
 
     def forget(self, keys: str, candidate: Candidate) -> bool:
         """Erase a word. Of a sentence, erase the user's words and the corrections in it."""

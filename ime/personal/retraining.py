@@ -3,34 +3,37 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date
 from itertools import compress
 from pathlib import Path
 from sqlite3 import Connection
+from typing import NamedTuple
 
 import numpy as np
 
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 from qiaopin.data.progress import Progress
+from qiaopin.data.syllables import SYLLABLES
 from qiaopin.data.user_store import Entry, Kind, UserStore, style, words
 from qiaopin.decoder.decoder import Decoder
 from qiaopin.decoder.edge_cost import text_cost
 from qiaopin.decoder.lexicon import empty_lexicon
 from qiaopin.decoder.model import Model
+from qiaopin.decoder.spelling_table import Kind as SpellingKind
+from qiaopin.decoder.spelling_table import Spelling, SpellingTable, build_table
 from qiaopin.decoder.user_layer import UserLayer, empty_layer
 from qiaopin.ime.clauses import Clause, character_error, clauses_of
 from qiaopin.ime.personal.layer import OWN_COSTS, Layer
 from qiaopin.ime.personal.readings import readings_of
 from qiaopin.ime.personal.style import load_style, style_of
 from qiaopin.ime.personal.writings import Tokens, count_pairs, gather, tokens_of
-from qiaopin.ime.spellings import spelling_table
 from qiaopin.lm.ngram.vocabulary import cut
 
 MIXES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 _BLOCKS = 100  # neighbouring paragraphs share their rare words, so they are held out together
 _HELD_OUT_EVERY = 10  # blocks
-_TRIAL_CHARACTERS = 5000  # that are typed, before and after
+_TRIAL_CHARACTERS = 8000  # that are typed, before and after
 _WEIGHING_CHARACTERS = 50_000  # on which the mix is chosen
 _WORDS_SHOWN = 60
 
@@ -45,6 +48,7 @@ class RetrainReport:
     # Wrong characters for each one typed; None if the text was too short to hold any out.
     error_before: float | None = None
     error_after: float | None = None
+    tried: int = 0  # held-out characters on which those were measured
 
     def lines(self) -> list[str]:
         lines = [_("Skipped: {reason}").format(reason=reason) for reason in self.skipped]
@@ -62,10 +66,17 @@ class RetrainReport:
         if self.error_before is None:
             return [*lines, _("The text is too short to measure the error on a part of it.")]
         message = _(
-            "Character error on held-out text: {error_before:.1%} before, {error_after:.1%} after"
-            " (mixing weight {mix})."
+            "Error on {tried:,} held-out characters: {error_before:.1%} before,"
+            " {error_after:.1%} after (mixing weight {mix})."
         )
         return [*lines, message.format(**vars(self))]
+
+
+class _Trial(NamedTuple):
+    mix: float
+    error_before: float | None = None
+    error_after: float | None = None
+    tried: int = 0
 
 
 def retrain(
@@ -81,7 +92,7 @@ def retrain(
             )
             raise QiaopinError(" ".join([message, *skipped[:1]]))
         return RetrainReport(0, repeated, skipped)
-    mix, errors = _try_out(model, store, pieces, progress)
+    trial = _try_out(model, store, pieces, progress)
     progress(_("Finding new words"), 0, 0)
     everything = np.ones(len(pieces), bool)
     tokens = tokens_of(model, pieces, everything)
@@ -92,14 +103,14 @@ def retrain(
         if not style.digests(store).isdisjoint(digested):
             raise QiaopinError(_("Another retraining has just counted some of this text."))
         new_words = [word for word in found if not words.has(connection, word.text)]
-        name = f"retraining {datetime.now():%Y-%m-%d}"
+        name = _("retraining {date}").format(date=date.today())
         dictionary = words.create_dictionary(connection, name, Kind.RETRAINED)
         words.add(connection, dictionary, _as_the_user_reads(connection, found))
-        style.add(connection, dictionary, pairs, mix, b"".join(sorted(digested)))
+        style.add(connection, dictionary, pairs, trial.mix, b"".join(sorted(digested)))
         return new_words
 
     new_words = store.write(write)
-    return RetrainReport(sum(map(len, pieces)), repeated, skipped, new_words, mix, *errors)
+    return RetrainReport(sum(map(len, pieces)), repeated, skipped, new_words, *trial)
 
 
 def _as_the_user_reads(connection: Connection, found: list[Entry]) -> list[Entry]:
@@ -115,9 +126,7 @@ def _found_words(model: Model, tokens: Tokens) -> list[Entry]:
     return sorted(found, key=lambda word: -word.weight)
 
 
-def _try_out(
-    model: Model, store: UserStore, pieces: list[str], progress: Progress
-) -> tuple[float, list[float]]:
+def _try_out(model: Model, store: UserStore, pieces: list[str], progress: Progress) -> _Trial:
     """The best mix, and the error before and after, for text that this trial has not seen."""
     blocks = np.arange(len(pieces)) * min(_BLOCKS, len(pieces)) // len(pieces)
     is_held = blocks % _HELD_OUT_EVERY == _HELD_OUT_EVERY // 2
@@ -125,7 +134,7 @@ def _try_out(
     random.Random(0).shuffle(held)
     clauses = list(clauses_of(model, _first(held, _TRIAL_CHARACTERS)))
     if not clauses:
-        return style.mix(store) or MIXES[2], []
+        return _Trial(style.mix(store) or MIXES[2])
     progress(_("Counting words"), 0, 0)
     known = words.of_kinds(store, Kind.RETRAINED)
     tokens = tokens_of(model, pieces, ~is_held)
@@ -140,7 +149,7 @@ def _try_out(
         before = _with_words(Layer(model, load_style(model, store), empty_lexicon()), known).mixed(
             earlier_mix
         )
-    decoder = Decoder(model, spelling_table(slips=False))
+    decoder = Decoder(model, _whole_syllables())
     typed = iter(range(2 * len(clauses)))
 
     def convert(clause: Clause) -> str:
@@ -152,7 +161,13 @@ def _try_out(
         decoder.use_layer(layer)
         return character_error(clauses, convert)
 
-    return mix, [error(before), error(after.mixed(mix))]
+    tried = sum(len(clause.text) for clause in clauses)
+    return _Trial(mix, error(before), error(after.mixed(mix)), tried)
+
+
+def _whole_syllables() -> SpellingTable:
+    """The trial types full pinyin, so it need not search among abbreviations and slips."""
+    return build_table([Spelling(name, name, 0.0, SpellingKind.EXACT) for name in SYLLABLES])
 
 
 def _first(pieces: list[str], characters: int) -> list[str]:

@@ -19,7 +19,7 @@ from qiaopin.data.user_store.style import DIGEST_BYTES, Pair
 from qiaopin.decoder.model import Model
 from qiaopin.lm.ngram.new_words import find_new_words
 from qiaopin.lm.ngram.vocabulary import END, MARKERS, START, UNKNOWN, cut
-from qiaopin.lm.trie import code_points, offsets
+from qiaopin.lm.trie import code_points, offsets, text_of
 
 MAX_CHARACTERS = 50_000_000
 
@@ -104,9 +104,10 @@ def count_pairs(model: Model, tokens: Tokens, is_counted: NDArray[np.bool_]) -> 
     # Typing never chooses punctuation, so only what follows it is of use.
     is_used = is_counted[tokens.piece[1:]] & (seconds >= len(MARKERS)) & (firsts != UNKNOWN)
     pairs, counts = np.unique_counts((firsts << 32 | seconds)[is_used])
-    used = np.unique(tokens.words).tolist()
+    used = np.union1d(tokens.words[tokens.words < model.size], [START])
+    spans = zip(model.words.first[used].tolist(), model.words.first[used + 1].tolist(), strict=True)
+    vocabulary = text_of(model.words.symbols)
     texts = np.empty(model.size + len(tokens.own_words), object)
+    texts[used] = [vocabulary[start:end] for start, end in spans]
     texts[model.size :] = tokens.own_words
-    for word in (START, *(word for word in used if word < model.size)):
-        texts[word] = model.word_text(word)
     return list(zip(texts[pairs >> 32], texts[pairs & 0xFFFFFFFF], counts.tolist(), strict=True))

@@ -101,6 +101,6 @@ def _surprise(ngrams: NgramTable, run: NDArray[np.int32], rate: float) -> float:
 def _is_tied(
     tokens: NDArray[np.int32], may_border: NDArray[np.bool_], places: NDArray[np.intp]
 ) -> bool:
-    """Whether one word is nearly always at `places`, so that the run is part of something longer."""
+    """Whether one word is nearly always at `places`, and so part of the same longer word."""
     neighbours = tokens[places[may_border[places]]]
     return bool(np.unique_counts(neighbours).counts.max(initial=0) > _MOST_TIED * len(places))

@@ -2,8 +2,8 @@
 
     dictionary.py retrain DOCUMENT SET.tsv...   time, and each set's error before and after
     dictionary.py import SET.tsv [--words N]    time, and a key's time with and without the words
-    dictionary.py typist TEXT [--scorer]        a simulated typist's error, with and without learning
-    dictionary.py stray SET.tsv                 how often one wrong pick spoils a clause with the word
+    dictionary.py typist TEXT [--scorer]        a simulated typist's error, learning or not
+    dictionary.py stray SET.tsv                 how often one wrong pick spoils another clause
     dictionary.py years TEXT                    a commit's time after very much learning
 
 A set has one clause a line: keys, hanzi, the text before it, its syllables. Times are given as
@@ -20,6 +20,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -245,9 +246,7 @@ def years(options):
     with empty_home():
         plain = backend_of()
         with empty_home():
-            lesson = years_of_learning(load_model())
-            UserStore().write(lambda connection: learning.record(connection, lesson))
-            del lesson
+            UserStore().write(partial(learning.record, lesson=years_of_learning(load_model())))
             print(f"start: {timed(backend_of):.0f} ms")
             backend = backend_of()
             clauses = list(islice(clauses_of(backend.model, read_lines(options.text)), 500))

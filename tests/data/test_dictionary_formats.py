@@ -101,7 +101,7 @@ def test_fuzzed_files_are_read_or_refused_in_one_line(read, name):
 TEXTS = {  # each holds 词库 and 策略, with these weights
     "rime": ("# Rime\n---\nname: a\n...\n\n# note\n词库\tci ku\t5\n策略\tce lue\n", 5),
     "rime columns": (
-        "---\nname: a\ncolumns:\n - code\n - weight\n - text\n...\nci ku\t5\t词库\nce lve\t\t策略\n",
+        "---\nname: a\ncolumns: [code, weight, text]\n...\nci ku\t5\t词库\nce lve\t\t策略\n",
         5,
     ),
     "rime export": ("# Rime user dictionary export\n词库\tci ku\t5\n策略\tce lve\t0\n", 5),

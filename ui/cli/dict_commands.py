@@ -1,5 +1,6 @@
 """`qiaopin dict`: the user's dictionary."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,9 +25,11 @@ def _opened() -> Iterator["UserDictionary"]:
     from qiaopin.ime.personal.dictionary import UserDictionary
 
     user_dictionary = UserDictionary()
+    gc.disable()  # millions of rows make no cycles, and searching them for some takes seconds
     try:
         yield user_dictionary
     finally:
+        gc.enable()
         if notice := user_dictionary.take_notice():
             click.echo(f"qiaopin: {notice}", err=True)
         user_dictionary.store.close()
