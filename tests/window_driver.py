@@ -9,6 +9,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPushButton
 
+from qiaopin.ime.backend import load_backend
+from qiaopin.ime.session.session import Session
+from qiaopin.ui.window.app import load_session
 from qiaopin.ui.window.jobs import Worker
 from qiaopin.ui.window.main_window import MainWindow
 from qiaopin.ui.window.preferences import Preferences
@@ -16,9 +19,20 @@ from qiaopin.ui.window.preferences import Preferences
 _STROKE = re.compile(r"\{([^{}]+)\}|(.)", re.DOTALL)
 
 
-def open_window(model_file=None):
+def loader(model_file, gate=None):
+    """With a gate, loading waits as on the first ever start, until that is set."""
+
+    def load(settings, progress):
+        if gate:
+            gate.wait()
+        return Session(load_backend(settings, progress, model_file))
+
+    return load
+
+
+def open_window(load=load_session):
     """Shown and active, but not yet ready to type."""
-    window = MainWindow(Preferences(), model_file)
+    window = MainWindow(Preferences(), load)
     window.preferences.setParent(window)
     window.show()
     activate(window)

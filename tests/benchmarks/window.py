@@ -48,9 +48,10 @@ def build(preferences):
                 os._exit(0)
             return False
 
-    window = MainWindow(preferences)
+    window = MainWindow(preferences, app.load_session)
+    watcher = Watcher(window)
     for widget in (window.editor.viewport(), window.typist.bar):
-        widget.installEventFilter(window.__dict__.setdefault("watcher", Watcher()))
+        widget.installEventFilter(watcher)
     return window
 
 app._run(build)
@@ -148,8 +149,8 @@ def count_effort(window, file, is_verbose):
     person = Person(window, press)
     person.type_text(list(runs_of(text)))
     print(
-        f"{file.name}: {len(text):,} characters, {person.presses / len(text):.2f} key presses each, "
-        f"of which {person.letters / len(text):.2f} are pinyin; {len(person.corrected)} of "
+        f"{file.name}: {len(text):,} characters, {person.presses / len(text):.2f} key presses each"
+        f" ({person.letters / len(text):.2f} for the pinyin); {len(person.corrected)} of "
         f"{person.clauses} clauses corrected, {len(person.failed)} given up"
     )
     for meant, typed in zip(text.splitlines(), window.editor.text().splitlines(), strict=False):
@@ -165,15 +166,17 @@ def time_keys(window, name, runs):
     from PySide6.QtWidgets import QApplication
     from window_driver import press
 
-    walls, processor = [], []
+    walls, processor, stalls = [], [], []
     pause, timer = QEventLoop(), QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(pause.quit)
 
     def strike(key):
         due = time.perf_counter() + KEY_SECONDS
         timer.start(round(1000 * KEY_SECONDS))
+        paused = time.thread_time()
         pause.exec()
         began = time.thread_time()
+        stalls.append(began - paused)
         press(key)
         QApplication.sendPostedEvents()  # which paints
         processor.append(time.thread_time() - began)
@@ -181,15 +184,19 @@ def time_keys(window, name, runs):
 
     Person(window, strike).type_text(runs)
     window.typist.finish()
-    cuts = [statistics.quantiles(times, n=100, method="inclusive") for times in (walls, processor)]
-    wall, own = (f"p50 {1000 * cut[49]:.1f}, p99 {1000 * cut[98]:.1f}" for cut in cuts)
-    print(f"{name}, {len(walls)} keys: {wall} ms (the key's own CPU time: {own} ms)", flush=True)
+    cuts = [
+        statistics.quantiles(times, n=100, method="inclusive")
+        for times in (walls, processor, stalls)
+    ]
+    wall, own, between = (f"p50 {1000 * cut[49]:.1f}, p99 {1000 * cut[98]:.1f}" for cut in cuts)
+    print(f"{name}, {len(walls)} keys: {wall} ms")
+    print(f"  CPU time of the window's thread: for a key {own} ms; between keys {between} ms")
 
 
-def time_documents(window, text, length):
+def time_documents(window, text, length, filler):
     from window_driver import open_panel, press, settle
 
-    runs, lines = list(runs_of(text[:length])), filter(None, text.splitlines())
+    runs, lines = list(runs_of(text[:length])), filter(None, filler.splitlines())
     numbered = (f"{number}{line}\n" for number, line in zip(count(), cycle(lines)))
     million = "".join(islice(numbered, 100_000))[:1_000_000]
     for name, document, panel in (
@@ -215,12 +222,14 @@ def main():
     parser.add_argument("--first-start", action="store_true", help="also start with empty caches")
     parser.add_argument("--only", choices=["start", "keys", "effort"])
     parser.add_argument("--length", type=int, default=200, help="characters to time in each case")
+    parser.add_argument("--filler", type=Path, help="text for the million characters")
     parser.add_argument("--verbose", action="store_true", help="list the corrected clauses")
     options = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     sys.path.insert(0, str(TESTS))
     with tempfile.TemporaryDirectory() as folder:
         os.environ["QIAOPIN_HOME"] = folder
+        from qiaopin.data.text_files import read_lines
         from qiaopin.ime.settings import save_settings
         from qiaopin.ui.window.app import start_application
 
@@ -241,7 +250,9 @@ def main():
             for file in options.texts:
                 count_effort(window, file, options.verbose)
         if options.only in (None, "keys"):
-            time_documents(window, options.texts[0].read_text(encoding="utf-8"), options.length)
+            text = options.texts[0].read_text(encoding="utf-8")
+            filler = "\n".join(islice(read_lines(options.filler or options.texts[0]), 100_000))
+            time_documents(window, text, options.length, filler)
         dispose(window)
 
 

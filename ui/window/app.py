@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -10,10 +11,14 @@ from typing import TYPE_CHECKING
 
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
+from qiaopin.data.progress import Progress
+from qiaopin.ui.cli.quick_start import quick_imports
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication, QWidget
 
+    from qiaopin.ime.session.session import Session
+    from qiaopin.ime.settings import Settings
     from qiaopin.ui.window.preferences import Preferences
 
 # A worker that is busy in Python holds the window up this long at each of its callbacks.
@@ -27,7 +32,7 @@ def run() -> int:
     def build(preferences: Preferences) -> QWidget:
         from qiaopin.ui.window.main_window import MainWindow
 
-        return MainWindow(preferences)
+        return MainWindow(preferences, load_session)
 
     return _run(build)
 
@@ -39,6 +44,15 @@ def run_settings() -> int:
         return SettingsDialog(preferences)
 
     return _run(build)
+
+
+def load_session(settings: Settings, progress: Progress) -> Session:
+    with quick_imports():
+        from qiaopin.ime.backend import load_backend
+        from qiaopin.ime.session.session import Session
+    session = Session(load_backend(settings, progress))
+    gc.freeze()  # or a collection would walk all that was loaded, in the middle of a key
+    return session
 
 
 def start_application() -> QApplication:
@@ -85,7 +99,10 @@ def _run(build: Callable[[Preferences], QWidget]) -> int:
             _show_farewell(str(error))
         raise
     window.show()
-    return application.exec()
+    status = application.exec()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)  # Python may yet wait for a worker that is compiling
+    return status
 
 
 def _show_farewell(message: str) -> None:

@@ -62,17 +62,18 @@ class CandidateBar(QWidget):
         self._height = round(pixels * 1.3) + 8
         self._is_vertical = is_vertical
 
-    def present(self, view: View, line: QRect, room: QRect) -> None:
-        """`line` is where the keys start on the caret's line. Both lie in the parent."""
+    def present(self, view: View, keys: QRect, room: QRect) -> None:
+        """Below the keys, or else above them. Both boxes are in the parent's coordinates."""
         self.view, self._pointer = view, None
         self._number_width = view.numbered * (self._small_metrics.horizontalAdvance("8") + _GAP)
         self._arrange(view, room.width(), room.height())
-        x = line.left() - _SHADOW - _PADDING - _INSET - self._number_width
-        y = line.bottom() + 4 - _SHADOW
+        x = keys.left() - _SHADOW - _PADDING - _INSET - self._number_width
+        y = keys.bottom() + 4 - _SHADOW
         if y + self.height() > room.height():
-            y = line.top() - self.height() + _SHADOW - 3
-            if y < -_SHADOW:  # no room above either, so beside the line's start
-                x, y = x - self.width(), room.height() - self.height()
+            y = keys.top() - self.height() + _SHADOW - 3
+            if y < -_SHADOW:  # no room above either, so beside them
+                y = room.height() - self.height()
+                x = x - self.width() if x > room.left() + self.width() else room.right()
         self.move(max(min(x, room.right() + 1 - self.width()), room.left()), y)
         self.setAccessibleDescription(view.candidates[view.highlight].text)
         self.show()
@@ -149,7 +150,7 @@ class CandidateBar(QWidget):
                 can_turn = self.view.has_next_page if pages > 0 else self.view.page > 0
                 if can_turn and self._is_pointed_at(box):
                     _fill(painter, box, chosen.wash)
-                painter.setPen(QPen(QColor(chosen.muted if can_turn else chosen.edge), 1.5))
+                painter.setPen(QPen(QColor(chosen.muted if can_turn else chosen.faint), 1.5))
                 centre = QRectF(box).center()
                 corners = (-2 * pages, -4), (2 * pages, 0), (-2 * pages, 4)
                 painter.drawPolyline([centre + QPointF(x, y) for x, y in corners])

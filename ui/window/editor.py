@@ -4,6 +4,7 @@ Qt lays a whole paragraph out again at each key, so a very long one is folded: i
 several blocks, whose separators carry a mark and are no part of the text.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -129,7 +130,18 @@ class Editor(QPlainTextEdit):
             super().inputMethodEvent(QInputMethodEvent())
             self.insert(text)
         super().inputMethodEvent(QInputMethodEvent(event.preeditString(), event.attributes()))
-        self.ensureCursorVisible()
+        self._reveal_caret()
+
+    def _reveal_caret(self) -> None:
+        """Qt's own scrolling takes no account of a preedit that runs on to further lines."""
+        if self.cursorRect().top() < 0 or self.cursorRect().top() > 2 * self.viewport().height():
+            self.ensureCursorVisible()
+        bar, beyond = (
+            self.verticalScrollBar(),
+            self.cursorRect().bottom() - self.viewport().height(),
+        )
+        if beyond > 0:
+            bar.setValue(bar.value() + math.ceil(beyond / self.cursorRect().height()))
 
     def createMimeDataFromSelection(self) -> QMimeData:
         data = QMimeData()

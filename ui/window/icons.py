@@ -46,7 +46,7 @@ def line_icon(name: str) -> QIcon:
     for scale in {screen.devicePixelRatio() for screen in QGuiApplication.screens()}:
         icon.addPixmap(_drawn(name, chosen.muted, scale))
         icon.addPixmap(_drawn(name, chosen.accent, scale), QIcon.Mode.Normal, QIcon.State.On)
-        icon.addPixmap(_drawn(name, chosen.edge, scale), QIcon.Mode.Disabled)
+        icon.addPixmap(_drawn(name, chosen.faint, scale), QIcon.Mode.Disabled)
     return icon
 
 

@@ -13,6 +13,7 @@ _NAMES: dict[int, str] = {
     Qt.Key.Key_Enter: "Enter",
     Qt.Key.Key_Backspace: "Backspace",
     Qt.Key.Key_Delete: "Delete",
+    Qt.Key.Key_Insert: "Insert",
     Qt.Key.Key_Tab: "Tab",
     Qt.Key.Key_Backtab: "Tab",
     Qt.Key.Key_Escape: "Esc",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSplitter
 
@@ -47,9 +48,10 @@ _PANEL_DELAY_MILLISECONDS = 30  # lets the keys that waited be painted first
 
 
 class MainWindow(QMainWindow):
-    started = Signal()  # typing is ready, or has failed
-
-    def __init__(self, preferences: Preferences, model_file: Path | None = None) -> None:
+    def __init__(
+        self, preferences: Preferences, load: Callable[[Settings, Progress], Session]
+    ) -> None:
+        """`load` runs on a worker, so that the window shows and takes keys meanwhile."""
         super().__init__()
         self.editor, self.notices = Page(), NoticeBar()
         self.preferences = preferences
@@ -86,7 +88,7 @@ class MainWindow(QMainWindow):
         if application := QApplication.instance():
             application.aboutToQuit.connect(self.stop)
         self._follow_settings()
-        self._start_typing(model_file)
+        self._start_typing(load)
         with self.notices.reporting():
             self.files.restore()
         if not has_chinese_font():
@@ -169,7 +171,8 @@ class MainWindow(QMainWindow):
         foot.setContentsMargins(12, 4, 12, 8)
         self._splitter.addWidget(holder(column(heading, self.editor, foot, spacing=0), "page"))
         self._splitter.addWidget(self.side)
-        self._splitter.setStretchFactor(0, 1)
+        self._splitter.setStretchFactor(0, 3)
+        self._splitter.setStretchFactor(1, 2)
         self._splitter.setSizes([600, 400])
         helps = (action_button(self.commands[t], t) for t in ("Key reference", "Settings…"))
         self.setCentralWidget(holder(row(self._splitter, self.side.rail(*helps), spacing=0)))
@@ -185,19 +188,17 @@ class MainWindow(QMainWindow):
         chain_focus(self)
         self.editor.setFocus()
 
-    def _start_typing(self, model_file: Path | None) -> None:
+    def _start_typing(self, load: Callable[[Settings, Progress], Session]) -> None:
         def start(session: Session | None) -> None:
             self.typist.start(session)
             self._follow_settings()
-            self.started.emit()
             later.start()
 
         later = QTimer(self, singleShot=True, interval=_PANEL_DELAY_MILLISECONDS)
         later.timeout.connect(self.side.start)
-        settings = self.preferences.settings
         self.progress.run(
             _("Preparing to type"),
-            lambda progress: _load_session(settings, model_file, progress),
+            partial(load, self.preferences.settings),
             start,
             failed=lambda: start(None),
             quiet_milliseconds=_QUIET_START_MILLISECONDS,
@@ -231,11 +232,3 @@ class MainWindow(QMainWindow):
         self.dialogs[name].show()
         self.dialogs[name].raise_()
         self.dialogs[name].activateWindow()
-
-
-def _load_session(settings: Settings, model_file: Path | None, progress: Progress) -> Session:
-    # Imported here, on a worker, so that the window need not wait for numba.
-    from qiaopin.ime.backend import load_backend
-    from qiaopin.ime.session.session import Session
-
-    return Session(load_backend(settings, progress, model_file))

@@ -12,6 +12,7 @@ from qiaopin.ui.window.widgets import worded
 
 _LINE_LENGTH = 42  # hanzi; a wider window gets wider margins
 _MARGIN = 20
+_FOOT = 30  # leaves room for the candidates under the last line
 
 
 class Page(Editor):
@@ -53,4 +54,4 @@ class Page(Editor):
     def _centre_column(self) -> None:
         side = max((self.width() - _LINE_LENGTH * self.font().pixelSize()) // 2, _MARGIN)
         if side != self.viewportMargins().left():
-            self.setViewportMargins(side, 4, side - _MARGIN // 2, 0)
+            self.setViewportMargins(side, 4, side - _MARGIN // 2, _FOOT)

@@ -1,5 +1,7 @@
 """Showing a preedit in one of Qt's text fields, as a system's input method would."""
 
+import math
+
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QInputMethodEvent, QTextCharFormat
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -52,13 +54,16 @@ def room_beside(field: TextField, window: QWidget) -> QRect:
     return room
 
 
-def preedit_line(field: TextField, view: View, window: QWidget) -> QRect:
-    """Where the keys start on the caret's line, so that the candidates hold still as they grow."""
+def preedit_lines(field: TextField, view: View, window: QWidget) -> QRect:
+    """The keys' lines, at their start, so that the candidates hold still as the keys grow."""
     if isinstance(field, Editor):
         surface, caret = field.viewport(), field.cursorRect()
     else:
         surface, caret = field, field.inputMethodQuery(Qt.InputMethodQuery.ImCursorRectangle)
         caret = QRect(caret.center().x(), 0, 1, field.height())
     typed = field.fontMetrics().horizontalAdvance(view.preedit[view.picked : view.caret])
+    earlier_lines = max(math.ceil((typed - caret.left()) / (0.8 * surface.width())), 0)
+    if isinstance(field, Editor):
+        caret.setTop(max(caret.top() - earlier_lines * caret.height(), 0))
     start = QPoint(max(caret.left() - typed, 0), caret.top())
     return QRect(surface.mapTo(window, start), caret.size())

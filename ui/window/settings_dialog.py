@@ -55,7 +55,7 @@ class SettingsDialog(QDialog):
         layout.setContentsMargins(20, 12, 20, 14)
         self.setLayout(layout)
         chain_focus(self)
-        fit_to_screen(self, QSize(540, 470))
+        fit_to_screen(self, QSize(540, 420))
         preferences.changed.connect(self._follow)
         self._follow()
 

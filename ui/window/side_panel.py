@@ -43,7 +43,7 @@ class SidePanel(QStackedWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self.setContentsMargins(14, 10, 14, 12)
+        self.setContentsMargins(14, 7, 14, 12)
         self.setMinimumWidth(330)
         self.shown: str | None = None
         self.panels: dict[str, QWidget] = {}

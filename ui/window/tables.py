@@ -95,12 +95,7 @@ class Table(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
-        header = self.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setMinimumSectionSize(46)
-        for place, column in enumerate(columns):
-            if not column.width:
-                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setHighlightSections(False)
         self.setMinimumHeight(3 * ROW_HEIGHT)
 
     @property
@@ -122,10 +117,12 @@ class Table(QTableView):
         return None if ranges.isEmpty() else self.rows[ranges.first().top()]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        header = self.horizontalHeader()
-        for place, column in enumerate(self._rows.columns):
-            if column.width:
-                header.resizeSection(place, max(column.width, header.sectionSizeHint(place)))
+        header, columns = self.horizontalHeader(), self._rows.columns
+        widths = [max(own.width, header.sectionSizeHint(n)) for n, own in enumerate(columns)]
+        sharing = sum(not column.width for column in columns)
+        spare = max(self.viewport().width() - sum(widths), 0) // sharing
+        for place, (column, width) in enumerate(zip(columns, widths, strict=True)):
+            header.resizeSection(place, width if column.width else width + spare)
         super().resizeEvent(event)
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:

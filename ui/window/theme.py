@@ -32,6 +32,7 @@ class Colours(NamedTuple):
     edge: str  # of a control
     ink: str
     muted: str
+    faint: str  # what is disabled
     accent: str
     accent_wash: str
     on_accent: str
@@ -51,6 +52,7 @@ LIGHT = Colours(
     edge="#d2cdc4",
     ink="#25221e",
     muted="#6b655c",
+    faint="#b5afa5",
     accent="#bd3a26",
     accent_wash="#fbeae5",
     on_accent="#ffffff",
@@ -69,6 +71,7 @@ DARK = Colours(
     edge="#4a4743",
     ink="#ece8e1",
     muted="#a8a196",
+    faint="#6a655e",
     accent="#f4866c",
     accent_wash="#3f2923",
     on_accent="#22110d",

@@ -16,7 +16,13 @@ from qiaopin.ui.window.candidate_bar import CandidateBar
 from qiaopin.ui.window.editor import Editor
 from qiaopin.ui.window.keyboard import MODIFIER_NAMES, key_of
 from qiaopin.ui.window.notices import NoticeBar
-from qiaopin.ui.window.preedit import TextField, context_of, preedit_line, room_beside, show_preedit
+from qiaopin.ui.window.preedit import (
+    TextField,
+    context_of,
+    preedit_lines,
+    room_beside,
+    show_preedit,
+)
 from qiaopin.ui.window.widgets import popup_menu
 
 if TYPE_CHECKING:
@@ -135,6 +141,8 @@ class Typist(QObject):
             return True
         elif kind in (_Event.MouseButtonPress, _Event.Drop) and self.session:
             self.finish()
+        elif kind in (_Event.MouseButtonPress, _Event.MouseMove) and self._waiting and self._shown:
+            return True  # the caret stays where the waiting keys belong
         elif kind == _Event.FocusOut and self.session:
             assert isinstance(event, QFocusEvent)
             # A glance at a menu or another window does not end the composition.
@@ -194,8 +202,8 @@ class Typist(QObject):
 
     def _place_bar(self) -> None:
         if self._field and self.view.candidates:
-            line = preedit_line(self._field, self.view, self._window)
-            self.bar.present(self.view, line, room_beside(self._field, self._window))
+            lines = preedit_lines(self._field, self.view, self._window)
+            self.bar.present(self.view, lines, room_beside(self._field, self._window))
         else:
             self.bar.hide()
 

@@ -1,7 +1,7 @@
 """Small parts that follow the language and the theme, which may change while they are shown."""
 
 import html
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QSplitter,
     QTabBar,
     QTabWidget,
     QToolButton,
@@ -193,23 +192,14 @@ def has_focus_within(part: QWidget) -> bool:
 
 
 def _tab_stops(part: QWidget) -> list[QWidget]:
-    return [w for w in _in_layout_order(part) if w.focusPolicy() & Qt.FocusPolicy.TabFocus]
-
-
-def _in_layout_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    inner: list[QWidget | QLayout | None] = []
-    if isinstance(part, QLayout):
-        items = filter(None, map(part.itemAt, range(part.count())))
-        inner = [item.widget() or item.layout() for item in items]
-    elif isinstance(part, QTabWidget):
-        inner = [part.tabBar(), *map(part.widget, range(part.count()))]
-    elif isinstance(part, QSplitter):
-        inner = [*map(part.widget, range(part.count()))]
-    elif part is not None:
-        yield part
-        inner = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
-    for each in inner:
-        yield from _in_layout_order(each)
+    """A layout gives its widgets their parent in its own order, which children keep."""
+    return [
+        child
+        for child in part.findChildren(QWidget)
+        if child.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and child.focusProxy() is None
+        and child.window() is part.window()
+    ]
 
 
 class Line(QLabel):
@@ -232,6 +222,10 @@ class Tabs(QTabWidget):
         super().__init__()
         worded(self.tabBar(), accessibleName=name)
         self.setUsesScrollButtons(False)
+        # With a proxy, Tab would jump to the bar from wherever this widget stands in the chain.
+        self.setFocusProxy(None)  # type: ignore[arg-type]
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabBar().lower()  # which puts it before the pages among the children
         self._titles: list[str] = []
 
     def add(self, title: str, page: QWidget) -> None:

@@ -1,5 +1,5 @@
 import pytest
-from window_driver import dispose, open_window, settle
+from window_driver import dispose, loader, open_window, settle
 
 from qiaopin.data.language import use_language
 from qiaopin.ime.settings import save_settings
@@ -7,15 +7,15 @@ from qiaopin.ime.settings import save_settings
 
 @pytest.fixture
 def launch(qtbot, tiny_store):
-    """Opens windows on the tiny model. One that is not `ready` is still loading it."""
+    """Opens windows on the tiny model. One with a `gate` is still loading it."""
     save_settings({"neural_scorer": False, "emoji": False, "english_words": False})
     windows = []
 
-    def launch(ready=True, model_file=tiny_store, closes_panel=True):
-        windows.append(open_window(model_file))
+    def launch(gate=None, model_file=tiny_store, closes_panel=True):
+        windows.append(open_window(loader(model_file, gate)))
         if closes_panel:
             windows[-1].side.open(None)
-        if ready:
+        if not gate:
             settle(windows[-1])
         return windows[-1]
 

@@ -48,6 +48,17 @@ def test_a_word_is_typed_added_found_changed_and_deleted(window, page):
     assert len(words.table.rows) == UserDictionary().count() == 0
 
 
+def test_enter_adds_a_new_word_rather_than_replace_the_selected_one(window, page):
+    UserDictionary().add("泥号")
+    words = page("words")
+    words.reload()
+    settle(window)
+    words.query.setFocus()
+    press("{Tab}{Tab}beijingren{Space}{Enter}")
+    settle(window)
+    assert {row.text for row in UserDictionary().search()} == {"泥号", "北京人"}
+
+
 def test_a_wrong_reading_is_named_and_the_form_keeps_it(window, page):
     words = page("words")
     words.text.setText("泥号")
@@ -125,7 +136,7 @@ def test_import_page_through_switch_export_and_remove(window, page, tmp_path):
 @pytest.fixture
 def writing(tmp_path):
     file = tmp_path / "diary.txt"
-    lines = (f"{n}，师姐很好。我们的师姐在北京。今天师姐去西安。" for n in range(300))
+    lines = (f"{n}，实践很好。我们的实践在北京。今天去西安实践。" for n in range(300))
     file.write_text("\n".join(lines), encoding="utf-8")
     return file
 
@@ -134,10 +145,10 @@ def test_retraining_reports_and_is_undone(window, page, writing):
     retraining = page("retraining")
     with answering(writing):
         click(retraining.files_button)
-    assert candidates(window, "shijie")[0] == "师姐"
+    assert candidates(window, "shijian")[0] == "实践"
     assert retraining.report.toPlainText()
     click(retraining.undo_button)
-    assert candidates(window, "shijie")[0] == "世界"
+    assert candidates(window, "shijian")[0] == "时间"
     assert not retraining.undo_button.isEnabled()
 
 

@@ -36,8 +36,8 @@ def test_a_new_text_is_saved_under_a_name(window, tmp_path):
 
 
 def test_copy_all(window):
-    press("nihao{Space}{Enter}shijie{Space}{Ctrl+Shift+C}")
-    assert QApplication.clipboard().text() == "你好\n世界"
+    press("nihao{Space}{Enter}beijing{Space}{Ctrl+Shift+C}")
+    assert QApplication.clipboard().text() == "你好\n北京"
 
 
 def test_a_binary_file_is_refused_and_the_text_stays(window, tmp_path):
@@ -109,23 +109,23 @@ def test_two_windows_keep_their_own_texts(launch):
     press("nihao{Space}")
     second = launch()
     assert second.editor.text() == ""
-    press("shijie{Space}")
+    press("beijing{Space}")
     assert first.close() and second.close()
     third = launch()
     texts = {third.editor.text()}
     with answering("Don't save"):
         press("{F6}{Space}")  # the notice's offer of the other
-    assert texts | {third.editor.text()} == {"你好", "世界"}
+    assert texts | {third.editor.text()} == {"你好", "北京"}
 
 
 KILLED = """
 import os, signal, sys
 from pathlib import Path
 from qiaopin.ui.window.app import start_application
-from window_driver import open_window, press, settle
+from window_driver import loader, open_window, press, settle
 
 application = start_application()
-window = open_window(Path(sys.argv[1]))
+window = open_window(loader(Path(sys.argv[1])))
 window.side.open(None)
 settle(window)
 window.files.open(Path(sys.argv[2]))

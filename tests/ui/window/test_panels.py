@@ -49,7 +49,7 @@ def test_a_click_selects_the_word_in_the_editor(window, panel):
 def test_arrows_walk_the_words(window, panel):
     press("{F6}{Right}{Right}{Shift+Right}")
     assert window.editor.selected_text() == "我们在"
-    press("{Down}")
+    press("{Down}{Down}")
     assert window.editor.selection().paragraph == 2
     press("{Esc}")
     assert window.editor.hasFocus()
@@ -79,6 +79,18 @@ def test_corrections_are_remembered_and_can_be_forgotten(window, panel):
     correct("我", "Merge", "我们")
     correct("银行工作", "Tag", "Forget")
     assert {"我们", "银行"} <= set(words(panel))
+
+
+def test_another_method_cuts_and_disagreements_are_marked(window, panel):
+    window.editor.load("他研究生命的起源。")
+    panel.rival.setCurrentText("Forward matching")
+    settle(window)
+    assert panel.view.laid[0].paragraph.disputes == {1: "研究生 / 命", 3: "研究生 / 命"}
+    assert "研究生 / 命" in tip_at(panel.view.viewport(), centre_of(panel, "生命"))
+    panel.method.setCurrentText("Forward matching")
+    settle(window)
+    assert "研究生" in words(panel)
+    assert not panel.view.laid[0].paragraph.disputes
 
 
 def test_copy_and_export(window, panel, tmp_path):

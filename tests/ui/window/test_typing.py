@@ -1,12 +1,12 @@
+import random
 import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QInputMethodEvent, QKeyEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from window_driver import click, offered, pick_from, preedit, press, settle, wait_until
-
-from qiaopin.ui.window import main_window
 
 SCENARIOS = {  # name: (script, text, preedit)
     "space commits": ("nihao{Space}", "你好", ""),
@@ -19,7 +19,7 @@ SCENARIOS = {  # name: (script, text, preedit)
     "arrows edit the pinyin": ("nhao{Home}{Right}i{End}{Space}", "你好", ""),
     "arrows move in the text afterwards": ("nihao{Space}{Left}hen{Space}", "你很好", ""),
     "the text before the caret is context": ("meimei,{Left}{Right}ta{Space}", "妹妹，她", ""),
-    "typing replaces the selection": ("nihao{Space}{Ctrl+A}shijie{Space}", "世界", ""),
+    "typing replaces the selection": ("nihao{Space}{Ctrl+A}beijing{Space}", "北京", ""),
     "a commit is one step to undo": ("nihao{Space}shijie{Space}{Ctrl+Z}", "你好", ""),
     "undo cancels a composition": ("nihao{Space}shi{Ctrl+Z}", "你好", ""),
     "paste comes after the letters": ("ni{Space}{Ctrl+A}{Ctrl+X}hao{Ctrl+V}", "hao你", ""),
@@ -58,6 +58,36 @@ def test_a_click_in_the_text_commits_the_letters_where_they_were(window):
     assert window.editor.text() == "我你好shi"
 
 
+def test_a_click_with_shift_is_no_tap_of_shift(window):
+    press("nihao{Space}")
+    QTest.keyPress(window.editor, Qt.Key.Key_Shift)
+    click(window.editor.viewport(), QPoint(5, 8))
+    QTest.keyRelease(window.editor, Qt.Key.Key_Shift)
+    assert window.typist.session.modes.chinese
+
+
+def test_a_prediction_is_taken_with_tab_and_dismissed_with_escape(window):
+    window.preferences.change("prediction", True)
+    press("zhongguo{Space}")
+    predicted = offered(window)[0]
+    press("{Tab}{Esc}")
+    assert (window.editor.text(), offered(window)) == ("中国" + predicted, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_keys_leave_the_preedit_and_the_text_in_step(window, seed):
+    chance = random.Random(seed)
+    named = "Space Enter Backspace Del Left Right Up Down Home End Esc Tab Shift Shift+Left"
+    named += " Ctrl+Z Ctrl+Y Ctrl+A Ctrl+X Ctrl+V Shift+Ins Ctrl+Left Ctrl+Backspace Ctrl+1 Ctrl+4"
+    strokes = [*"nihaowomenshijie" * 4, *"12,.'-=A", *(f"{{{name}}}" for name in named.split())]
+    for stroke in chance.choices(strokes, k=500):
+        press(stroke)
+        QApplication.processEvents()
+        assert preedit(window) == window.typist.view.preedit
+        assert window.editor.text() == window.editor.toPlainText()
+    assert not window.notices.text()
+
+
 def candidate_menu(window, place):
     bar = window.typist.bar
     point = bar.cells[place].box.center()
@@ -77,20 +107,20 @@ def test_the_menu_pins_unpins_and_hides(window):
 
 
 def test_the_menu_forgets_what_was_learned(window):
-    press("shijie2{Enter}shijie")
-    assert offered(window)[0] == "师姐"
+    press("shijian2{Enter}shijian")
+    assert offered(window)[0] == "实践"
     window.typist.session.backend.memory.flush()
     pick_from(candidate_menu(window, 0), "Forget")
-    assert offered(window)[0] == "世界"
+    assert offered(window)[0] == "时间"
 
 
 def test_what_was_learned_outlives_the_window(launch):
     window = launch()
-    press("shijie2{Ctrl+Shift+X}")
+    press("shijian2{Ctrl+Shift+X}")
     assert window.close()
     window = launch()
-    press("shijie")
-    assert offered(window)[0] == "师姐"
+    press("shijian")
+    assert offered(window)[0] == "实践"
 
 
 @pytest.mark.parametrize("vertical", [False, True])
@@ -104,6 +134,7 @@ def test_the_bar_stays_in_a_small_window_and_off_the_caret(window, vertical, lin
     for key in "womenxianzaiqubeijingdaxue" * 2:
         press(key)
         caret = editor.cursorRect()
+        assert editor.viewport().rect().contains(caret.adjusted(0, 1, 0, -1))
         caret = QRect(editor.viewport().mapTo(window, caret.topLeft()), caret.size())
         cells = [cell.box.translated(bar.pos()) for cell in bar.cells]
         assert all(window.rect().contains(cell) and not cell.intersects(caret) for cell in cells)
@@ -139,42 +170,41 @@ def test_the_status_bar_shows_and_switches_the_modes(window):
 
 
 def test_pinyin_works_in_the_find_bar(window):
-    window.editor.load("🙂世界，你好世界")
-    press("{Ctrl+F}shijie{Space}{Enter}{Enter}{Esc}")
+    window.editor.load("🙂北京，你好北京")
+    press("{Ctrl+F}beijing{Space}{Enter}{Enter}{Esc}")
     assert window.editor.selection() == (0, 6, 8)
     assert window.editor.hasFocus()
 
 
 @pytest.fixture
-def slow_start(monkeypatch):
-    """Loading waits, as on the first ever start, until this is set."""
-    gate, load = threading.Event(), main_window._load_session
-    monkeypatch.setattr(main_window, "_load_session", lambda *given: gate.wait() and load(*given))
+def gate():
+    gate = threading.Event()
     yield gate
     gate.set()
 
 
-def test_a_slow_start_shows_progress_and_keeps_the_keys(launch, slow_start):
-    window = launch(ready=False)
+def test_a_slow_start_shows_progress_and_keeps_the_keys(launch, gate):
+    window = launch(gate)
     press("nihao{Space}{Enter}{Shift}ok{Shift}shijix{Backspace}e")
     assert preedit(window) == "nihao okshijie"
     wait_until(window.progress.isVisible)
-    slow_start.set()
+    gate.set()
     settle(window)
     assert (window.editor.text(), preedit(window)) == ("你好\nok", "shi jie")
     assert not window.progress.isVisible()
 
 
-def test_closing_during_a_slow_start_keeps_the_letters(launch, slow_start):
-    window = launch(ready=False)
+def test_closing_during_a_slow_start_keeps_the_letters(launch, gate):
+    window = launch(gate)
     press("nihao")
     assert window.close()
-    assert launch(ready=False).editor.text() == "nihao"
+    assert launch(gate).editor.text() == "nihao"
 
 
-def test_a_missing_model_gets_one_line_and_the_editor_still_works(launch, tmp_path):
-    window = launch(ready=False, model_file=tmp_path / "gone.sqlite")
+def test_a_missing_model_gets_one_line_and_the_editor_still_works(launch, gate, tmp_path):
+    window = launch(gate, model_file=tmp_path / "gone.sqlite")
     press("ni")
+    gate.set()
     settle(window)
     press("hao")
     assert "gone.sqlite" in window.notices.text()

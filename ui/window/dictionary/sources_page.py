@@ -16,8 +16,8 @@ from qiaopin.ui.window.widgets import STRETCH, button, column, row, worded
 
 _COLUMNS = (
     Column(N_("Dictionary"), lambda source: source.name),
-    Column(N_("Entries"), lambda source: f"{source.size:,}", 84, is_number=True),
     Column(N_("State"), lambda source: _("On") if source.enabled else _("Off"), 56),
+    Column(N_("Entries"), lambda source: f"{source.size:,}", 76, is_number=True),
 )
 _EXPORTS = {
     "qiaopin": N_("For qiaopin, with all that it has learned"),

@@ -51,9 +51,7 @@ class WordsPage(DictionaryPage):
         self.table.enter_pressed.connect(self.text.setFocus)
         self.text.textChanged.connect(self._follow_text)
         for box in (self.text, self.reading):
-            box.returnPressed.connect(
-                lambda: self._change() if self.table.current() else self._add()
-            )
+            box.returnPressed.connect(self._enter)
         for box in (self.query, self.text):
             desk.workspace.typist.serve(box)
         desk.workspace.preferences.changed.connect(self._show_count)
@@ -104,6 +102,14 @@ class WordsPage(DictionaryPage):
     def _form(self) -> tuple[str, str, str]:
         self.desk.workspace.typist.finish()
         return self.text.text(), self.reading.text(), self.tag.value()
+
+    def _enter(self) -> None:
+        """Only the Change button puts another text in the place of the selected word."""
+        word = self.table.current()
+        if word and word.text == self.text.text():
+            self._change()
+        else:
+            self._add()
 
     def _add(self) -> None:
         form, dictionary = self._form(), self.desk.dictionary

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from qiaopin.ime.text.methods import tool_for
 from qiaopin.ime.text.paragraphs import Paragraph, analyse_paragraph
-from qiaopin.ime.text.tool import TextTool, default_tool
 from qiaopin.ui.window.workspace import Workspace
 
 _KEPT = 200  # paragraphs, besides those on the screen
@@ -69,7 +69,3 @@ class Analyst(QObject):
             while len(self._known) > _KEPT + len(self._wanted):
                 self._known.popitem(last=False)
         self.updated.emit()
-
-
-def tool_for(method: str) -> TextTool:
-    return default_tool()

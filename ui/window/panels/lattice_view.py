@@ -135,7 +135,7 @@ class LatticeView(QWidget):
         if not self._lanes[edge]:
             return QPen(QColor(colours().accent), 1.5)
         is_traced = edge.place in self._traced
-        return QPen(QColor(colours().ink), 1.5) if is_traced else QPen(QColor(colours().edge), 1)
+        return QPen(QColor(colours().ink), 1.5) if is_traced else QPen(QColor(colours().faint), 1)
 
     def _point(self, offset: int) -> QPointF:
         extent = max(self._lefts.values())

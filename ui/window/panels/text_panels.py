@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QMenu, QToolButton, QWidget
 
 from qiaopin.data.language import N_, _
 from qiaopin.ime.text.export import FORMATS, export_file, export_text
+from qiaopin.ime.text.methods import SEGMENTER_TITLES, tool_for
 from qiaopin.ime.text.tokens import Depth, Token
 from qiaopin.ime.text.word_table import tag_name
 from qiaopin.ui.window import dialogs
 from qiaopin.ui.window.jobs import Worker
 from qiaopin.ui.window.notices import ProgressStrip
-from qiaopin.ui.window.panels.analyst import Analyst, Methods, tool_for
+from qiaopin.ui.window.panels.analyst import Analyst, Methods
 from qiaopin.ui.window.panels.corrections import CorrectionBar
 from qiaopin.ui.window.panels.legend import Legend
 from qiaopin.ui.window.panels.token_view import TokenView
@@ -28,9 +29,6 @@ from qiaopin.ui.window.widgets import (
 )
 from qiaopin.ui.window.workspace import Workspace
 
-METHOD_TITLES = {"crf": "CRF"}
-
-
 _OUTPUTS = {
     N_("Words alone"): ("text", Depth.WORDS),
     N_("Words with tags"): ("text", Depth.TAGS),
@@ -42,7 +40,9 @@ _OUTPUTS = {
 
 
 class TokenPanel(QWidget):
-    def __init__(self, workspace: Workspace, title: str, shows_tags: bool) -> None:
+    def __init__(
+        self, workspace: Workspace, title: str, top: QWidget | QLayout, shows_tags: bool
+    ) -> None:
         super().__init__()
         self._workspace = workspace
         self._exporter = Worker(self, workspace.notices.report)
@@ -54,8 +54,8 @@ class TokenPanel(QWidget):
         self.copy_button = _output_button("copy", N_("Copy as"), self._copy)
         self.export_button = _output_button("export", N_("Export as"), self._export)
         heading = row(label(title, "title"), STRETCH, self.copy_button, self.export_button)
-        self._column = column(heading, self.view, self.details, self.corrections, self._progress)
-        self.setLayout(self._column)
+        parts = heading, top, self.view, self.details, self.corrections, self._progress
+        self.setLayout(column(*parts))
         self.view.settled.connect(self._show_details)
         workspace.preferences.changed.connect(self._follow_settings)
         self._follow_settings()
@@ -64,7 +64,7 @@ class TokenPanel(QWidget):
         self.view.use_font_size(round(self._workspace.preferences.font_pixels * 0.85))
 
     def _show_details(self) -> None:
-        text = ""
+        text = _("Click a word to select or correct it.")
         if selected := self.view.selected():
             paragraph, places = selected[0].paragraph, selected[1]
             token = paragraph.tokens[places[0]]
@@ -100,16 +100,15 @@ class TokenPanel(QWidget):
 
 class SegmentationPanel(TokenPanel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, N_("Words and pinyin"), shows_tags=False)
-        self.method = Chooser(N_("Method"), METHOD_TITLES)
-        self.rival = Chooser(N_("Compare with"), {None: N_("No comparison"), **METHOD_TITLES})
+        self.method = Chooser(N_("Method"), SEGMENTER_TITLES)
+        self.rival = Chooser(N_("Compare with"), {None: N_("No comparison"), **SEGMENTER_TITLES})
         self.method.show_value(Methods().shown)
-        for chooser in (self.method, self.rival):
-            chooser.currentIndexChanged.connect(self._switch_methods)
         choosers = row(self.method, label(N_("against"), "muted"), self.rival)
         choosers.setStretch(0, 1)
         choosers.setStretch(2, 1)
-        self._column.insertLayout(1, choosers)
+        super().__init__(workspace, N_("Words and pinyin"), choosers, shows_tags=False)
+        for chooser in (self.method, self.rival):
+            chooser.currentIndexChanged.connect(self._switch_methods)
 
     def _switch_methods(self) -> None:
         self.analyst.use_methods(Methods(self.method.value(), self.rival.value()))
@@ -117,8 +116,7 @@ class SegmentationPanel(TokenPanel):
 
 class TagPanel(TokenPanel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, N_("Parts of speech"), shows_tags=True)
-        self._column.insertWidget(1, Legend())
+        super().__init__(workspace, N_("Parts of speech"), Legend(), shows_tags=True)
 
 
 def describe(token: Token, rival_cut: str | None) -> str:

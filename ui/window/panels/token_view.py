@@ -133,6 +133,7 @@ class TokenView(QAbstractScrollArea):
         extent = int(self._tops[-1]) - self.viewport().height()
         bar = self.verticalScrollBar()
         bar.setRange(0, min(extent, _MAX_SCROLL))
+        bar.setEnabled(extent > 0)  # it keeps its room, or showing it would change every row
         bar.setPageStep(self.viewport().height())
         bar.setSingleStep(self._style.row_height // 2)
 

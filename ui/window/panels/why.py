@@ -27,7 +27,7 @@ _PATH_COLUMNS = (
 )
 _EDGE_COLUMNS = (
     Column(N_("Word"), lambda edge: edge.place.text),
-    *(Column(name, partial(_cost_text, n), 46, True) for n, name in enumerate(COST_NAMES)),
+    *(Column(name, partial(_cost_text, n), 40, True) for n, name in enumerate(COST_NAMES)),
 )
 
 
@@ -46,7 +46,7 @@ class WhyPanel(QWidget):
         self._scroller.setObjectName("view")
         self._scroller.setWidgetResizable(True)
         self._scroller.setWidget(self.lattice)
-        hint = label(N_("A cost is −log₁₀ of a probability. The lowest sum wins."), "muted", True)
+        hint = label(N_("Costs are −log₁₀ probabilities. The lowest wins."), "muted", True)
         layout = column(label(N_("Why this sentence?"), "title"), hint)
         for part, share in (self._scroller, 5), (self.paths, 3), (self.edges, 3):
             layout.addWidget(part, share)
