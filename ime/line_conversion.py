@@ -19,6 +19,7 @@ from qiaopin.ime.sources.addresses import ADDRESS
 _PINYIN = r"[A-Za-zü][A-Za-zü']*"
 _SHUANGPIN = r"(?:[A-Za-z][A-Za-z;]?'*)+"
 _NUMBER = rf"\d+(?:[{''.join(sorted(INSIDE_NUMBERS))}]\d+)*"
+_WIDE_MARKS = tuple("，。？！：；")  # each holds a space of its own
 _LOCK = threading.Lock()  # a backend serves one thread at a time
 
 
@@ -56,6 +57,8 @@ def convert_line(backend: Backend, line: str, context: str, count: int) -> list[
         before.add(text)
 
     for place, (piece, is_keys) in enumerate(pieces):
+        if piece == " " and before.text.endswith(_WIDE_MARKS):
+            continue
         if not is_keys:
             as_mark = len(piece) == 1 and backend.settings.chinese_punctuation
             add(chinese_mark(piece, before) if as_mark else piece)

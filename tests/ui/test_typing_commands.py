@@ -31,6 +31,7 @@ def run(tiny_store):
         (["lanjin", "--fuzzy", "n-l,in-ing"], "南京"),
         (["toufa", "--traditional"], "頭髮"),
         (['"nihao",3.5shijie.'], "“你好”，3.5世界。"),
+        (["nihao, zaijian"], "你好，再见"),
         (["hello world"], "hello world"),
         (["wo yong www.a.cn/ni"], "我用 www.a.cn/ni"),
         (["v12"], "壹拾贰元整"),
