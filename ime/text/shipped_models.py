@@ -29,6 +29,7 @@ from qiaopin.lm.tagging.teaching_text import teaching_rounds
 from qiaopin.lm.tagging.training import train_model
 
 TREEBANK_REPEATS = 3  # people's labels count for more than the teacher's
+BOUNDARY_STEPS, TAG_STEPS = 4, 6  # weaker features are 60% of all, and worth 0.1 of tag F1
 DOCUMENT_SIZE = 800  # characters
 DOCUMENTS_PER_FILE = 1500
 
@@ -61,6 +62,10 @@ def build_text_models(
         trainer=partial(train_crf, l2=0.6, max_steps=45),
         lexicon=build_lexicon(characters, sources.libime_dictionary),
         min_steps=2,
+    )
+    model = model._replace(
+        boundaries=model.boundaries.strongest(BOUNDARY_STEPS),
+        tagging=model.tagging.strongest(TAG_STEPS),
     )
     save_arrays(output / SHIPPED_TAGGER.name, model.to_arrays())
     save_arrays(

@@ -27,6 +27,11 @@ class Weights(NamedTuple):
         kept = steps.any(1)
         return cls(keys[kept], steps[kept], to_steps(chain.transitions) / STEPS_PER_NAT)
 
+    def strongest(self, min_steps: int) -> "Weights":
+        """Only the features with a weight this large. Smaller tables are quicker to read."""
+        kept = np.abs(self.steps).max(1) >= min_steps
+        return Weights(self.keys[kept], self.steps[kept], self.transitions)
+
     def to_arrays(self, name: str) -> Arrays:
         # The gaps between keys are small, and compress best with their like bytes side by side.
         gaps = np.diff(self.keys, prepend=0).astype("<i8").view(np.uint8).reshape(-1, 8).T.copy()
