@@ -11,14 +11,14 @@ from qiaopin.decoder.edge_cost import word_cost
 from qiaopin.decoder.lattice import LITERAL_TIER, MAX_KEYS, Lattice
 from qiaopin.decoder.search import Lexicons
 from qiaopin.decoder.spelling_table import Kind
-from qiaopin.decoder.syllable_graph import UNFINISHED
+from qiaopin.decoder.syllable_graph import COLUMNS_PER_KEY, UNFINISHED
 from qiaopin.decoder.user_layer import Habits
 from qiaopin.lm.ngram.table import NgramTable, step
 from qiaopin.lm.ngram.vocabulary import END, LATIN, LIST, UNKNOWN
 
 MAX_TEXT = 4 * MAX_KEYS  # code points in one path; a word may be longer than its keys
 _FUZZY, _ABBREVIATED = int(Kind.FUZZY), int(Kind.ABBREVIATED)
-_TIE, _GUESS_SLACK = 1.3, 2.1  # spelling costs
+_TIE, _GUESS_SLACK = 1.3, 2.7  # spelling costs
 
 # One syllable of a path, or one literal. All but the first three describe its whole word.
 PIECE = np.dtype(
@@ -62,9 +62,10 @@ LEADING = np.dtype(
 class Ending(NamedTuple):
     """How the end of the keys is weighed. A typist often stops at a clause's end, not always."""
 
-    weight: float = 0.6  # of the cost that punctuation comes next
-    floor: float = 0.01  # added to that probability
-    abbreviation: float = -1.2  # a last abbreviation is mostly a syllable still being typed
+    weight: float = 0.8  # of the cost that punctuation comes next
+    full_keys: int = 18  # fewer keys are often a word on its own, and get less of the weight
+    floor: float = 0.005  # added to that probability
+    abbreviation: float = -1.3  # a last abbreviation is mostly a syllable still being typed
 
 
 class Readout(NamedTuple):
@@ -96,6 +97,7 @@ def best_paths(
 ) -> int:
     """Write the best paths of different text for the key whose THROUGH column is `last`."""
     ranked, count = out.ranked, 0
+    weight = ending.weight * min(last / (COLUMNS_PER_KEY * ending.full_keys), 1.0)
     for column in (last, last + UNFINISHED):
         for index in range(lattice.columns[column].states):
             state = lattice.states[column, index]
@@ -105,7 +107,7 @@ def best_paths(
                 chance += math.exp(
                     -math.log(10) * step(ngrams, word, np.int64(state.pair), marker)[0]
                 )
-            end_cost = -ending.weight * math.log10(chance)
+            end_cost = -weight * math.log10(chance)
             for rank in range(state.paths):
                 path = lattice.paths[column, index, rank]
                 cost = path.cost + end_cost

@@ -20,7 +20,8 @@ from qiaopin.lm.ngram.vocabulary import LATIN
 
 Lexicons = tuple[Lexicon, Lexicon, Lexicon]
 
-_LITERAL = int(Kind.LITERAL)
+_ABBREVIATED, _LITERAL = int(Kind.ABBREVIATED), int(Kind.LITERAL)
+ABBREVIATING_ON = -0.8  # who abbreviates one syllable of a word often abbreviates the next
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 _LEADING_SPELLING_COST = 2.5  # a word at the start, spelt this well, is always on offer
 
@@ -85,6 +86,8 @@ def _follow(
             spelling, loosest = old.spelling, max(old.loosest, step.kind)
             if tier == LITERAL_TIER:
                 continue
+            if old.kind == step.kind == _ABBREVIATED:
+                spelling += ABBREVIATING_ON
         nodes = lexicons[tier].nodes
         child, end = np.int64(nodes[node].first_child), np.int64(nodes[node + 1].first_child)
         high = end
@@ -97,7 +100,8 @@ def _follow(
         while child < end and nodes[child].syllable <= step.highest and found < room:
             cost = spelling + step.cost + spelling_costs[step.row, nodes[child].syllable]
             estimate = lattice.columns[start].best + cost + nodes[child].estimate
-            if start == 0 and cost <= _LEADING_SPELLING_COST:
+            is_initial = place < 0 and step.kind == _ABBREVIATED and cost < np.inf
+            if start == 0 and (cost <= _LEADING_SPELLING_COST or is_initial):
                 floor, estimate = min(floor, estimate), -np.inf
             if estimate < floor + beam.prefix_margin:
                 floor = min(floor, estimate) if estimate > -np.inf else floor

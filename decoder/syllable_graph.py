@@ -18,7 +18,7 @@ SEPARATOR = "'"
 _EXACT, _FUZZY, _ABBREVIATED, _UNFINISHED, _SLIP, _LITERAL = map(int, Kind)
 _STRAY_KEY_COST = 5.0  # of a key that begins no spelling, and so stays as typed
 _LAST_RESORT_COST = 20.0  # of any other key as typed, so that all keys have a path
-_SLIP_INTO_VALID_COST = math.inf  # added to a slip that ends where valid pinyin ends too
+_SLIP_INTO_VALID_COST = 1.0  # added to a slip that ends where valid pinyin ends too
 
 # Given the keys so far, the texts that they end with: (offset of the first key, text, cost).
 Literals = Callable[[str], Iterable[tuple[int, str, float]]]
@@ -49,14 +49,23 @@ class SyllableGraph:
         # Per key offset:
         self._columns = [0]  # its THROUGH column; after a separator, the one before it
         self._valid = [True]  # whether exact spellings alone lead here
+        self._standard = [True]  # the same, and no syllable in the middle starts with a vowel
         self._swapped = [False]  # whether anything leads to its SWAPPED column
 
     def cut_back(self, length: int) -> None:
         self.keys = self.keys[:length]
-        del self._columns[length + 1 :], self._valid[length + 1 :], self._swapped[length + 1 :]
+        for per_offset in (self._columns, self._valid, self._standard, self._swapped):
+            del per_offset[length + 1 :]
 
     def last_column(self) -> int:
         return self._columns[-1]
+
+    def is_standard(self) -> bool:
+        """Whether the keys are whole syllables, with the apostrophes that the standard asks for.
+
+        Without that rule most slips would pass: `woomen` is also wo'o'men.
+        """
+        return self._standard[-1]
 
     def add_key(self, key: str) -> list[Step]:
         """The steps into the new key's columns, ordered by target."""
@@ -64,6 +73,7 @@ class SyllableGraph:
         if key == SEPARATOR:
             self._columns.append(self._columns[-1])
             self._valid.append(self._valid[-1])
+            self._standard.append(self._standard[-1])
             self._swapped.append(False)
             return []
         end = len(keys)
@@ -71,27 +81,25 @@ class SyllableGraph:
         first = max(end - self.spellings.longest, keys.rfind(SEPARATOR) + 1)
         groups = self.spellings.groups
         spelt = [(s, group) for s in range(first, end) for group in groups.get(keys[s:], ())]
-        valid = any(group.kind <= _FUZZY and self._valid[start] for start, group in spelt)
+        valid = [start for start, group in spelt if group.kind <= _FUZZY and self._valid[start]]
+        standard = any(
+            self._standard[s] and (not s or keys[s] not in "aoe" or keys[s - 1] == SEPARATOR)
+            for s in valid
+        )
         steps, through = [], []
         for start, group in spelt:
             if group.kind == _UNFINISHED:
                 steps.append(Step(self._columns[start], column + UNFINISHED, group))
-            elif not (valid and group.kind == _SLIP):
-                through.append(Step(self._columns[start], column, group))
-            elif _SLIP_INTO_VALID_COST < math.inf:
-                through.append(
-                    Step(
-                        self._columns[start],
-                        column,
-                        group._replace(cost=group.cost + _SLIP_INTO_VALID_COST),
-                    )
-                )
+                continue
+            if valid and group.kind == _SLIP:
+                group = Group(*group[:-1], group.cost + _SLIP_INTO_VALID_COST)
+            through.append(Step(self._columns[start], column, group))
         swaps = [] if valid else self._into_swap(first)
         self._columns.append(column)
-        self._valid.append(valid)
+        self._valid.append(bool(valid))
+        self._standard.append(standard)
         self._swapped.append(bool(swaps))
-        if not valid:
-            through += self._out_of_swap(first)
+        through += self._out_of_swap(first, _SLIP_INTO_VALID_COST if valid else 0.0)
         return steps + swaps + through + self._literal_steps()
 
     def is_valid_cut(self, column: int) -> bool:
@@ -122,10 +130,10 @@ class SyllableGraph:
             if (group := self._exact(keys[start:-2] + keys[-1]))
         ]
 
-    def _out_of_swap(self, first: int) -> list[Step]:
+    def _out_of_swap(self, first: int, cost: float) -> list[Step]:
         keys, target = self.keys, self._columns[-1]
         return [
-            Step(COLUMNS_PER_KEY * middle + SWAPPED, target, Group(_SLIP, *group[1:]))
+            Step(COLUMNS_PER_KEY * middle + SWAPPED, target, Group(_SLIP, *group[1:4], cost))
             for middle in range(first, len(keys) + 1)
             if self._swapped[middle] and (group := self._exact(keys[middle - 2] + keys[middle:]))
         ]

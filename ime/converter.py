@@ -102,4 +102,4 @@ class Converter:
             paths = decoder.paths(_SENTENCES, _SENTENCE_MARGIN)
         else:
             paths = self.rescorer.rescore(decoder, decoder.paths(MAX_PATHS, PATH_MARGIN), context)
-        return Conversion(decoder, keys, context, paths)
+        return Conversion(decoder, keys, context, decoder.uncorrected(paths))

@@ -15,14 +15,15 @@ FUZZY_PAIRS = (
 )
 
 FUZZY_COST = 1.2  # for each fuzzy part
-ABBREVIATION_COST = 1.6
-INTERJECTION_COST = 2.0  # `n` is far more often 你 than 嗯
+ABBREVIATION_COST = 2.0
+VOWEL_COST = 0.6  # more, where the letter is a syllable itself: `a` is 啊 before it is 安
+INTERJECTION_COST = 3.8  # `n` is far more often 你 than 嗯
 UNFINISHED_COST = 0.4
 OUTGROWN_COST = 2.6  # unfinished, though the keys already make a syllable: `re` for ren
-NEIGHBOUR_COST = 4.0
-FAR_NEIGHBOUR_COST = 4.6  # in the row above or below
-SWAP_COST = 3.6
-DOUBLED_COST = 3.4
+NEIGHBOUR_COST = 3.7
+FAR_NEIGHBOUR_COST = 4.5  # in the row above or below
+SWAP_COST = 3.3
+DOUBLED_COST = 3.0
 DROPPED_COST = 4.4
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -69,7 +70,8 @@ def _short_spellings(whole: Spelling, scheme: Scheme, valid: set[str]) -> Iterat
     for length in range(1, len(keys)):
         start = keys[:length]
         if length == 1 or (scheme is FULL_PINYIN and start in ("zh", "ch", "sh")):
-            yield Spelling(start, syllable, cost + ABBREVIATION_COST, Kind.ABBREVIATED)
+            extra = ABBREVIATION_COST + (VOWEL_COST if start in valid else 0.0)
+            yield Spelling(start, syllable, cost + extra, Kind.ABBREVIATED)
         else:
             extra = OUTGROWN_COST if start in valid else UNFINISHED_COST
             yield Spelling(start, syllable, cost + extra, Kind.UNFINISHED)

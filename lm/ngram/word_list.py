@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +15,26 @@ from numpy.typing import NDArray
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 from qiaopin.data.model_store import read_blocks, read_words
-from qiaopin.data.syllables import standard_syllable
+from qiaopin.data.syllables import INTERJECTIONS, standard_syllable
 from qiaopin.data.text_files import read_lines
 from qiaopin.lm.ngram.backoff import WORD_MASK
 from qiaopin.lm.ngram.blocks import from_blocks
 from qiaopin.lm.ngram.vocabulary import MARKERS
 
-HANZI = re.compile("[〇㐀-䶿一-鿿豈-\ufaff\U00020000-\U0003ffff]+")
+HANZI = re.compile("[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
 _RARE_READING_COST = 3.0  # of a reading that only a character dictionary gives
+_INTERJECTION_COST = 1.5  # 嗯 is typed `en`; `ng` is mostly 那个
 _PLAIN_WORD_COST = 7.0  # of a word whose frequency nothing tells
+# Characters of GBK that pypinyin cannot read. A sign for a unit (兙 shíkè) is typed by its first
+# syllable; the others, mostly Japanese, by their phonetic part, as a typist would guess.
+_UNREAD = {
+    ord(entry[0]): entry[1:]
+    for entry in (
+        *("兙shi", "兡bai", "嗧jia", "瓧shi", "瓰fen", "瓱mao", "瓼li", "甅li", "烪zhen", "桛ka"),
+        *("\ufa0eshuang", "\ufa0fgu", "\ufa11qi", "\ufa13ta", "\ufa14ju", "\ufa1fla"),
+        *("\ufa21shi", "\ufa23jiu", "\ufa24ji", "\ufa27ya", "\ufa28bing", "\ufa29dao"),
+    )
+}
 
 Readings = dict[str, dict[str, float]]  # text -> reading -> its cost among the text's readings
 
@@ -73,6 +85,7 @@ def words_of_dictionary(file: Path, complete: bool) -> WordList:
 def _add(readings: Readings, text: str, written: Sequence[str], cost: float) -> None:
     syllables = [name for name in map(_syllable, written) if name]
     if len(syllables) == len(written) == len(text) and HANZI.fullmatch(text):
+        cost += 0.0 if INTERJECTIONS.isdisjoint(syllables) else _INTERJECTION_COST
         readings.setdefault(text, {}).setdefault(" ".join(syllables), round(cost, 2))
 
 
@@ -85,7 +98,10 @@ def _add_characters(readings: Readings) -> None:
 
     standard = _table("pinyin_data.ktghz2013", "pinyin_dict")
     common = _table("pinyin_data.kmandarin_8105", "pinyin_dict")
-    for point, listed in pinyin_dict.items():
+    # GBK holds a few characters twice, the second time in Unicode's compatibility block.
+    twins = {point: ord(normalize("NFC", chr(point))) for point in range(0xF900, 0xFB00)}
+    twin_readings = {point: pinyin_dict[of] for point, of in twins.items() if of in pinyin_dict}
+    for point, listed in (_UNREAD | twin_readings | pinyin_dict).items():
         character = chr(point)
         if character in readings:
             written: Iterable[str] = standard[point].split(",") if point in standard else ()

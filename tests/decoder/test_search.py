@@ -11,6 +11,7 @@ from qiaopin.decoder.decoder import Decoder
 from qiaopin.decoder.lattice import MAX_KEYS, Beam
 from qiaopin.decoder.model import load_model
 from qiaopin.decoder.readout import Ending
+from qiaopin.decoder.search import ABBREVIATING_ON
 from qiaopin.decoder.spelling_table import Kind, Spelling, build_table
 from qiaopin.ime.converter import Converter
 from qiaopin.ime.spellings import spelling_table
@@ -44,14 +45,14 @@ def every_text(keys, rows, levels):
             return levels[len(words) - 1][ngram][0]
         return levels[len(words) - 2].get(ngram >> WORD_BITS, (0, 0))[1] + ngram_cost(words[1:])
 
-    def ways(start, reading):
+    def ways(start, reading, abbreviating=False):
         if not reading:
             return [(start, 0.0)]
         return [
-            (end, spelling.cost + cost)
+            (end, spelling.cost + cost + ABBREVIATING_ON * (abbreviating and spelling.cost > 0))
             for spelling in SPELLINGS
             if spelling.syllable == reading[0] and keys.startswith(spelling.keys, start)
-            for end, cost in ways(start + len(spelling.keys), reading[1:])
+            for end, cost in ways(start + len(spelling.keys), reading[1:], spelling.cost > 0)
         ]
 
     @cache
@@ -79,7 +80,7 @@ def test_search_equals_brute_force(model, tiny_store):
         for level in unpack_model(model.ngrams)
     ]
     decoder = Decoder(model, build_table(SPELLINGS), beam=NO_BEAM)
-    decoder.ending = Ending(0.0, 1.0, 0.0)
+    decoder.ending = Ending(weight=0.0, abbreviation=0.0)
 
     @given(st.lists(st.sampled_from([s.keys for s in SPELLINGS]), min_size=1, max_size=4))
     def check(parts):
@@ -156,7 +157,17 @@ def test_best_conversion(converter, keys, context, text):
 
 
 def test_valid_pinyin_is_not_corrected(converter):
-    assert next(converter.convert("nigan").candidates()).text[1] == "感"
+    valid = st.lists(
+        st.sampled_from(["ni", "hao", "gan", "zai", "guo", "men", "de", "ma"]), min_size=1
+    )
+
+    @given(valid)
+    def check(syllables):
+        assert Kind.SLIP not in [
+            part.kind for part in converter.convert("".join(syllables)).spelt()
+        ]
+
+    check()
 
 
 def test_words_follow_the_sentences_longest_first(converter):
