@@ -106,11 +106,6 @@ def children_of(pid):
     found = {}
     for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if process_status(folder.name)[1] == str(pid):
+            if f"\nPPid:\t{pid}\n" in (folder / "status").read_text():
                 found[int(folder.name)] = (folder / "cmdline").read_text().replace("\0", " ")
     return found
-
-
-def process_status(pid):
-    """The fields of /proc/PID/stat after the name: state, parent and so on."""
-    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()

@@ -4,7 +4,7 @@
 
 Each line of CLAUSES.tsv starts with a clause's keys. Each clause is typed through the session
 alone and then through each engine, so that all meet the same load. Esc ends it: nothing is learned.
-The long run commits every clause, and so learns. Times are wall time.
+The long run commits every clause, and so learns.
 """
 
 import argparse
@@ -20,7 +20,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from ibus_client import Client
-from private_desktop import QIAOPIN, Desktop, children_of, process_status
+from private_desktop import QIAOPIN, Desktop, children_of
 
 from qiaopin.ime.backend import load_backend
 from qiaopin.ime.session.session import Session
@@ -37,7 +37,8 @@ def process_of(desktop, engine):
 
 
 def cpu_seconds(pid):
-    return sum(map(int, process_status(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
+    process_clock = (~pid << 3) | 2  # as clock_getcpuclockid(3) makes it
+    return time.clock_gettime(process_clock)
 
 
 def megabytes(pid):
@@ -74,23 +75,31 @@ def round_trips(field, keys):
     return micros
 
 
-def compare_keys(client, clauses):
+def compare_keys(desktop, client, clauses):
     session, field = Session(load_backend()), client.field()
     micros = {name: [] for name in ("session", *ENGINES)}
+    cpu = dict.fromkeys(micros, 0)
     for start in range(0, len(clauses), BLOCK):
         for name, times in micros.items():
+            processes = [os.getpid()]
             if name in ENGINES:
                 client.select(name)
+                processes += [desktop.daemon.pid, process_of(desktop, name)]
+            before = np.array([cpu_seconds(pid) for pid in processes])
             for keys in clauses[start : start + BLOCK]:
-                times += (
-                    round_trips(field, keys)
-                    if name in ENGINES
-                    else timed_keys(session, keys, "")[1]
-                )
-    print(f"A key, over {len(micros['session']):,} keys (ms at p50, p90, p99)")
+                if name in ENGINES:
+                    times += round_trips(field, keys)
+                else:
+                    times += timed_keys(session, keys, "")[1]
+            cpu[name] += np.array([cpu_seconds(pid) for pid in processes]) - before
+    count = len(micros["session"])
+    print(f"A key's round trip, over {count:,} keys (ms at p50, p90, p99)")
     added = np.subtract(micros["qiaopin"], micros["session"])
-    for name, times in [*micros.items(), ("D-Bus adds", added)]:
+    for name, times in [*micros.items(), ("IBus adds", added)]:
         print(f"  {name:10}", *(f"{t / 1000:7.2f}" for t in np.percentile(times, [50, 90, 99])))
+    print("Mean CPU time for a key (ms in this process, the daemon, the engine)")
+    for name, seconds in cpu.items():
+        print(f"  {name:10}", *(f"{t * 1000 / count:7.2f}" for t in seconds))
 
 
 def long_run(desktop, client, clauses, total):
@@ -128,7 +137,7 @@ def main():
             first_candidate(desktop, engine)
         # With no panel, whose part in Python would be timed too.
         with closing(Client(desktop.address, with_panel=False)) as client:
-            compare_keys(client, clauses[: options.clauses])
+            compare_keys(desktop, client, clauses[: options.clauses])
             long_run(desktop, client, clauses, options.keys)
 
 

@@ -49,7 +49,7 @@ class Fields:
         self._left: dict[str, Field] = {}  # by input context, the longest unused first
 
     def enter(self, input_context: str, client: str) -> None:
-        self.focused = self._left.pop(input_context, None) or Field(client)
+        self.focused = self._left.pop(input_context, Field(client))
 
     def leave(self, input_context: str) -> None:
         field, self.focused = self.focused, Field()

@@ -11,7 +11,7 @@ _BUTTON, _TOGGLE = 0, 1
 
 
 def text(content: str, *attributes: Variant) -> Variant:
-    attribute_list = "(sa{sv}av)", ("IBusAttrList", {}, list(attributes))
+    attribute_list: Variant = "(sa{sv}av)", ("IBusAttrList", {}, list(attributes))
     return "(sa{sv}sv)", ("IBusText", {}, content, attribute_list)
 
 
