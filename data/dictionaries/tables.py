@@ -44,8 +44,12 @@ def read_table(lines: list[str], contents: Contents, delimiter: str) -> None:
         return
     text, code, weight, tag = (columns.get(role, -1) for role in _HEADINGS)
     blanks = [""] * (max(columns.values()) + 2)
+    titles = _titles(sample)
     for number, row in _rows(lines, contents, delimiter):
         if number <= heading:
+            continue
+        if number in titles:
+            contents.skip(number, _("it looks like a title"))
             continue
         row += blanks
         if row[code].isdigit() and not row[weight]:  # Baidu's English rows have no code
@@ -66,7 +70,7 @@ def _rows(lines: list[str], contents: Contents, delimiter: str) -> Iterator[Row]
     )
     try:
         for row in reader:
-            if "".join(row).strip() and not row[0].startswith(("# ", "#@", "sep=")):
+            if "".join(row).strip() and not row[0].startswith(("# ", "#@", "sep=", "```")):
                 yield reader.line_num, row
     except csv.Error as error:
         message = _("{file}:{line}: not valid CSV ({cause}).")
@@ -85,6 +89,13 @@ def _heading(sample: list[Row]) -> tuple[int, dict[str, int]] | None:
             guessed = _columns_by_content([row for _n, row in sample[place + 1 :]])
             return number, {"text": guessed["text"]} | columns
     return None
+
+
+def _titles(sample: list[Row]) -> list[int]:
+    """The lines of one cell above a table whose rows all have several."""
+    lone = [number for number, row in sample if not "".join(row[1:]).strip()]
+    is_on_top = lone == [number for number, _row in sample[: len(lone)]]
+    return lone if is_on_top and 2 * len(lone) <= len(sample) - 2 else []
 
 
 def _columns_by_content(rows: list[list[str]]) -> dict[str, int]:

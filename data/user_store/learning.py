@@ -15,6 +15,8 @@ _FADED = 0.2  # a count below this is dropped
 _CORRECTION_LIFE = 2 * HALF_LIFE  # eras since it was last of use
 _UNDONE = 0.01  # what fading may leave of a count that was taken back
 
+CountRow = tuple[str, str, float, float]  # a Count, where they come by the hundred thousand
+
 
 class Count(NamedTuple):
     """Of a word and its reading, or of two words in a row."""
@@ -53,14 +55,11 @@ class Learned(NamedTuple):
     pairs: list[tuple[str, str, float, float, int]]
     corrections: list[Correction]  # oldest first
 
-    def as_of(self, era: int) -> tuple[list[Count], list[Count]]:
+    def as_of(self, era: int) -> tuple[list[CountRow], list[CountRow]]:
         """The uses and the pairs, faded to `era`."""
         faded = cache(lambda then: fading(era - then))
         uses, pairs = (
-            [
-                Count(a, b, times * faded(then), picks * faded(then))
-                for a, b, times, picks, then in rows
-            ]
+            [(a, b, times * faded(then), picks * faded(then)) for a, b, times, picks, then in rows]
             for rows in (self.uses, self.pairs)
         )
         return uses, pairs
@@ -109,7 +108,9 @@ def take_back(connection: Connection, lesson: Lesson) -> None:
     for entry in lesson.new_words:
         words.delete(connection, words.Kind.LEARNED, entry.text, entry.reading)
         touch(connection, "scrub")
-    touch(connection, "erased")
+    # Reading everything again is slow, and a single stale count in another process is harmless.
+    if lesson.new_words or set(lesson.corrections) != set(lesson.replaced):
+        touch(connection, "erased")
 
 
 def drop_corrections(connection: Connection, corrections: Sequence[Correction]) -> bool:

@@ -121,6 +121,8 @@ class UserStore:
     def _guarded(self, action: Callable[[], T], may_recover: bool = True) -> T:
         try:
             return action()
+        except UnicodeEncodeError as error:  # such as an argument in another encoding
+            raise QiaopinError(_("Some of that text is not valid Unicode.")) from error
         except (*_UNREADABLE, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if not may_recover or isinstance(error, OSError) or not self._is_damaged(code):

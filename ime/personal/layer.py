@@ -1,13 +1,14 @@
 """The decoder's user layer, kept up to date in place so that a commit costs next to nothing."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qiaopin.data.user_store import Kind
-from qiaopin.data.user_store.learning import Count
+from qiaopin.data.user_store.learning import CountRow
 from qiaopin.decoder.habit_counts import TALLY, HabitCounts
 from qiaopin.decoder.lexicon import (
     Lexicon,
@@ -46,6 +47,11 @@ class _Entry(NamedTuple):
     plain_estimate: float
 
 
+def columns(rows: Sequence[tuple[Any, ...]]) -> list[list[Any]]:
+    """As `zip(*rows)`, which makes an iterator for each row and is slow for very many."""
+    return [list(map(itemgetter(place), rows)) for place in range(len(rows[0]))]
+
+
 def no_style(model: Model) -> Style:
     tallies = np.zeros(model.size, TALLY)
     # Markers stand for whole kinds of text, which typing does not see.
@@ -77,7 +83,7 @@ class Layer:
 
     def ids(self, texts: Sequence[str]) -> NDArray[np.int32]:
         """A text that has no id yet gets one."""
-        if new := [text for text in dict.fromkeys(texts) if text not in self._ids]:
+        if new := sorted(set(texts).difference(self._ids)):
             words = model_ids(self._model, new)
             unknown = np.flatnonzero(words == UNKNOWN)
             words[unknown] = self._next_id + np.arange(len(unknown))
@@ -115,7 +121,9 @@ class Layer:
                 self._estimates.pop(key, None)
         self._note(words)
 
-    def count(self, uses: Sequence[Count], pairs: Sequence[Count], replace: bool = False) -> None:
+    def count(
+        self, uses: Sequence[CountRow], pairs: Sequence[CountRow], replace: bool = False
+    ) -> None:
         """Add to what was typed, or replace it."""
         changes = []
         for text, reading, times, picks in uses:
@@ -130,7 +138,7 @@ class Layer:
         self._note(words)
         if pairs:
             rows = np.zeros(len(pairs), PAIR)
-            firsts, seconds, rows["typed"], rows["picks"] = zip(*pairs, strict=True)
+            firsts, seconds, rows["typed"], rows["picks"] = columns(pairs)
             rows["first"], rows["second"] = self.ids(firsts), self.ids(seconds)
             self.counts.count_pairs(rows, replace)
             self._note(rows["first"])

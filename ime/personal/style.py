@@ -11,7 +11,7 @@ from qiaopin.decoder.model import Model
 from qiaopin.decoder.user_layer import PAIR
 from qiaopin.ime.personal.caches import cached, pack_lines, unpack_lines
 from qiaopin.ime.personal.entries import model_ids
-from qiaopin.ime.personal.layer import Style, no_style
+from qiaopin.ime.personal.layer import Style, columns, no_style
 from qiaopin.lm.ngram.vocabulary import MARKERS, UNKNOWN
 
 
@@ -32,7 +32,7 @@ def style_of(model: Model, pairs: Sequence[style.Pair]) -> Style:
     if not pairs:
         return empty
     rows = np.zeros(len(pairs), PAIR)
-    firsts, seconds, rows["written"] = zip(*pairs, strict=True)
+    firsts, seconds, rows["written"] = columns(pairs)
     texts = sorted({*firsts, *seconds}.difference(MARKERS))
     ids = dict(zip(texts, model_ids(model, texts).tolist(), strict=True))
     own_words = [text for text, word in ids.items() if word == UNKNOWN]

@@ -68,10 +68,10 @@ def timed_command(*arguments):
 
 
 def timed(action, *arguments):
-    """Milliseconds."""
-    started = time.perf_counter()
+    """Milliseconds of this thread's CPU time."""
+    started = time.thread_time()
     action(*arguments)
-    return 1000 * (time.perf_counter() - started)
+    return 1000 * (time.thread_time() - started)
 
 
 def candidates(backend, keys, context):
@@ -147,7 +147,7 @@ def import_words(options):
                     print(f"error: {error(plain, clauses):.2f}% -> {error(loaded, clauses):.2f}%")
                     for query in ("", "中国", "zhongguo"):
                         page = timed(dictionary.search, query, 0, 200)
-                        print(f"search {query!r}: {page:.0f} ms a page,", end=" ")
+                        print(f"search {query!r}: {page:.0f} ms CPU a page,", end=" ")
                         print(f"{timed(dictionary.count, query):.0f} ms to count")
                     print("add a word:", timed_command("dict", "add", "芸杉智链"))
 
@@ -247,7 +247,7 @@ def years(options):
         plain = backend_of()
         with empty_home():
             UserStore().write(partial(learning.record, lesson=years_of_learning(load_model())))
-            print(f"start: {timed(backend_of):.0f} ms")
+            print(f"start: {timed(backend_of):.0f} ms CPU")
             backend = backend_of()
             clauses = list(islice(clauses_of(backend.model, read_lines(options.text)), 500))
             compare_keys(plain, backend, clauses[:200])
@@ -257,7 +257,7 @@ def years(options):
                 if (picks := picks_for(backend, clause))
             ]
             middle, high = statistics.quantiles(times, n=100)[49::49]
-            print(f"a commit: {middle:.1f} ms at p50, {high:.1f} ms at p99")
+            print(f"a commit: {middle:.1f} ms CPU at p50, {high:.1f} ms at p99")
             backend.close()
 
 

@@ -144,6 +144,13 @@ def test_the_whole_file_settles_what_a_last_field_is(read):
     ]
 
 
+def test_a_title_above_a_table_without_headings_is_no_word(read):
+    contents = read("我的词库\n\n词库\tci ku\n策略\tce lve\n世界\tshi jie\n")
+    assert len(contents.words) == 3 and contents.skipped == [
+        ("words.txt:1", "it looks like a title")
+    ]
+
+
 def test_baidu_english_rows(read):
     assert read("词库\tci'ku'\t5\nPython\t3\nRust\t2\n").words[1] == ("Python", "", 3, "")
 

@@ -254,7 +254,7 @@ def test_old_habits_fade(typist, start):
         store.write(lambda c: c.execute("UPDATE state SET typed = typed + ?", (words,)))
         store.write(learning.drop_faded)
         learned = store.read(learning.since)
-        return [use.times for use in learned.as_of(learned.era)[0]]
+        return [use[2] for use in learned.as_of(learned.era)[0]]
 
     assert grow_older(1) == [0.5] and start().first("shijian") == "实践"
     assert grow_older(2) == [] and start().first("shijian") == "时间"
