@@ -14,16 +14,15 @@ from qiaopin.data.array_files import Arrays
 from qiaopin.decoder.text.segmenter import Offsets, Segmenter, label_marginals
 from qiaopin.decoder.text.segmenter import _scores as unit_scores
 from qiaopin.decoder.text.tagger import Labels, Tagger, word_scores
-from qiaopin.lm.ngram.backoff import find
-from qiaopin.lm.sequence.features import Features
 from qiaopin.lm.sequence.maxent import normalise_locally
+from qiaopin.lm.sequence.sparse import known_features
 from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols
 from qiaopin.lm.sequence.svm import KernelSvm
 from qiaopin.lm.sequence.viterbi import viterbi
 from qiaopin.lm.tagging.boundary_features import END, LABEL_COUNT, SINGLE, boundary_features
 from qiaopin.lm.tagging.model import TextModel
 from qiaopin.lm.tagging.model_files import to_lines
-from qiaopin.lm.tagging.tag_features import TEMPLATE_COUNT, Words, tag_features
+from qiaopin.lm.tagging.tag_features import TEMPLATE_COUNT, tag_features
 from qiaopin.lm.tagging.tag_set import WHITESPACE_TAG
 from qiaopin.lm.tagging.units import FIRST_LONE_KIND, KIND_SHIFT, read_units
 from qiaopin.lm.tagging.word_counts import WordCounts, boundary_hmm
@@ -37,7 +36,7 @@ class ScoredSegmenter(Segmenter):
 
     def cut(self, plain: Symbols) -> Offsets:
         units, ends = read_units(plain)
-        return ends[1:-1][_best(self._scores(units), self._transitions)[1:-1] >= END]
+        return ends[1:-1][best_labels(self._scores(units), self._transitions)[1:-1] >= END]
 
     def cut_chances(self, plain: Symbols) -> Table:
         units, ends = read_units(plain)
@@ -64,7 +63,7 @@ class ScoredTagger(Tagger):
     def label(self, plain: Symbols, ends: Offsets) -> Labels:
         labels = np.full(len(ends), len(self._transitions), np.int32)  # whitespace
         for tokens, scores in self._sentences(plain, ends):
-            labels[tokens] = _best(scores, self._transitions)
+            labels[tokens] = best_labels(scores, self._transitions)
         return labels
 
     def label_chances(self, plain: Symbols, ends: Offsets, labels: Labels) -> Table:
@@ -76,7 +75,7 @@ class ScoredTagger(Tagger):
 
     def _sentences(self, plain: Symbols, ends: Offsets) -> Iterator[tuple[Offsets, Table]]:
         vocabulary = self._decoding["entries"], self._decoding["tag_hints"]
-        words: Words = tag_features(plain, *read_units(plain), ends, *vocabulary)
+        words = tag_features(plain, *read_units(plain), ends, *vocabulary)
         fixed, scores = self._decoding["kind_labels"][words.kinds], self._score(words.keys)
         scores[(fixed[:, None] >= 0) & (fixed[:, None] != range(scores.shape[1]))] = -np.inf
         for first, end in pairwise(words.first_word.tolist()):
@@ -85,7 +84,7 @@ class ScoredTagger(Tagger):
             yield words.tokens[first:end], scores[first:end]
 
 
-def _best(scores: Table, transitions: Table) -> Labels:
+def best_labels(scores: Table, transitions: Table) -> Labels:
     labels = np.empty(len(scores), np.int32)
     viterbi(scores, transitions, len(transitions), labels, None)
     return labels
@@ -120,30 +119,19 @@ def memm_decoders(decoding: Arrays) -> tuple[Segmenter, Tagger]:
 def kernel_decoders(
     kernel: str, model: TextModel, stored: Arrays, decoding: Arrays
 ) -> tuple[Segmenter, Tagger]:
-    boundaries = _keyed_scores(stored, "boundary_svm", kernel, LABEL_COUNT)
-    tags = _keyed_scores(stored, "tag_svm", kernel, len(model.tags))
+    unit_keys, word_keys = stored["boundary_svm_keys"], stored["tag_svm_keys"]
+    boundaries = KernelSvm.from_arrays(
+        stored, "boundary_svm", kernel, (len(unit_keys), LABEL_COUNT)
+    )
+    tags = KernelSvm.from_arrays(stored, "tag_svm", kernel, (len(word_keys), len(model.tags)))
 
     def score_units(units: Symbols) -> Table:
         features, keys = boundary_features(units, model.vocabulary)
-        return boundaries(features.first, keys[features.ids])
+        return boundaries.scores(known_features(features.first, keys[features.ids], unit_keys))
 
     def score_words(keys: NDArray[np.int64]) -> Table:
-        return tags(TEMPLATE_COUNT * np.arange(len(keys) + 1), keys.ravel())
+        first = TEMPLATE_COUNT * np.arange(len(keys) + 1)
+        return tags.scores(known_features(first, keys.ravel(), word_keys))
 
     segmenter = ScoredSegmenter(score_units, decoding["transitions"])
     return segmenter, ScoredTagger(decoding, score_words, is_local=False)
-
-
-def _keyed_scores(
-    stored: Arrays, name: str, kernel: str, width: int
-) -> Callable[[NDArray[np.int64], NDArray[np.int64]], Table]:
-    """A function from `Features.first` and a key for each of `Features.ids` to scores."""
-    known = stored[f"{name}_keys"]
-    svm = KernelSvm.from_arrays(stored, name, kernel, (len(known), width))
-
-    def scores(first: NDArray[np.int64], keys: NDArray[np.int64]) -> Table:
-        ids, is_known = find(known, keys)
-        kept_before = np.append(0, np.cumsum(is_known))
-        return svm.scores(Features(kept_before[first], ids[is_known].astype(np.int32), len(known)))
-
-    return scores

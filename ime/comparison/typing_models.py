@@ -1,7 +1,9 @@
 """Language models, each trained on the same text and scored on the same other text."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,6 @@ from qiaopin.ime.clauses import Clause, character_error, clauses_of
 from qiaopin.ime.comparison.results import Failure, Outcome, Result, named
 from qiaopin.ime.comparison.split import TextSplit
 from qiaopin.ime.converter import Converter
-from qiaopin.ime.schemes import FULL_PINYIN
 from qiaopin.ime.spellings import spelling_table
 from qiaopin.lm.neural.descent import Design
 from qiaopin.lm.neural.training import train_neural
@@ -31,7 +32,7 @@ from qiaopin.lm.ngram.training import Part, Recipe, train_ngrams
 from qiaopin.lm.ngram.vocabulary import MARKERS, UNKNOWN, build_cutter, cut, find_word
 from qiaopin.lm.ngram.word_list import WordList, words_of_store
 
-MAX_CLAUSES = 2000
+MAX_CLAUSES = 1000
 
 
 class TypingComparison:
@@ -54,7 +55,7 @@ class TypingComparison:
         text = "".join(f"{line}\n" for line in split.test)
         # The last word of each trigram: this leaves out empty sentences, as training does.
         self._test = trigrams_of(cut(build_cutter(words, costs), text)[0]) & WORD_MASK
-        self._spellings = spelling_table(FULL_PINYIN, (), False)
+        self._spellings = spelling_table(slips=False)
 
     def models(self, methods: Sequence[str], orders: Sequence[int]) -> Iterator[Outcome]:
         """Each smoothing is tried at each of `orders`."""
@@ -83,7 +84,8 @@ class TypingComparison:
             train_ngrams(file, self._word_list, recipe, progress)
 
     def _scored(self, name: str, file: Path, seconds: float) -> Result:
-        model = load_model(file)
+        with _caches_in(self._folder):
+            model = load_model(file)
         neural, words = load_neural_model(file, model), self._test_words(model)
         costs = ngram_costs(model.ngrams, trigrams_of(words), MAX_ORDER)
         total = (neural.mixed_costs(words, costs) if neural else costs).sum(dtype=float)
@@ -111,6 +113,16 @@ class TypingComparison:
             own = find_word(model.cutter, text)
             spelt[word] = [own] if own else [find_word(model.cutter, c) or UNKNOWN for c in text]
         return np.array([own for word in self._test.tolist() for own in spelt[word]], np.int32)
+
+
+@contextmanager
+def _caches_in(folder: Path) -> Iterator[None]:
+    """A trial model's unpacked arrays must go when it does, not stay in the user's cache."""
+    usual, os.environ["QIAOPIN_CACHE"] = os.environ.get("QIAOPIN_CACHE", ""), str(folder)
+    try:
+        yield
+    finally:
+        os.environ["QIAOPIN_CACHE"] = usual
 
 
 def _words_in(file: Path, word_list: WordList, folder: Path) -> WordList:

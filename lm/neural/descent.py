@@ -17,14 +17,14 @@ from qiaopin.lm.neural.network import Matrix, Network, Rows, softmax, windows_be
 
 _BATCH, _SMALLEST_BATCH, _FEWEST_STEPS = 512, 8, 200  # the last is for each epoch
 _DRAWN_WORDS = 128
-_RATE = 0.15
+_RATE = 0.06
 _DENSE_RATE = 0.02  # the hidden layer moves at every step
-_DROPOUT = 0.15  # of the hidden units
+_DROPOUT = 0.3  # of the hidden units
 
 
 class Design(NamedTuple):
     window: int = 3  # words
-    epochs: int = 3
+    epochs: int = 5
     dimensions: int = 64
     hidden_units: int = 128
     max_words: int = 20_000

@@ -46,7 +46,7 @@ from qiaopin.ui.cli.training_options import (
 @click.option(
     "--epochs",
     type=click.IntRange(1, 1000),
-    default=3,
+    default=5,
     show_default=True,
     help="How many times the network reads the text.",
 )
