@@ -5,7 +5,6 @@ import codecs
 import gzip
 import io
 import lzma
-import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -18,11 +17,7 @@ MAX_LINE = 1 << 27  # characters
 
 _BLOCK_BYTES = 1 << 20
 _OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
-_CONTROLS = re.compile(r"[\x00-\x07\x0e-\x19]")
-_UNUSUAL = re.compile(r"[^\t\n\r -~\xb7\u2000-\u206f\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]")
-# A few hanzi in GBK, such as 学习, are by chance also UTF-8 for a jumble of rare letters.
-_GBK_LIKE_UTF8 = re.compile(rb"(?:[\x01-\x7f]|[\xc2-\xd7][\xa1-\xbf])*+")
-_TWO_HANZI = re.compile(rb"[\xc2-\xd7].[\xc6-\xd7]|[\xc6-\xd7].[\xc2-\xd7]")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030")
 
 
 def read_lines(file: Path, encoding: str | None = None) -> Iterator[str]:
@@ -64,7 +59,7 @@ def read_blocks(stream: io.BufferedIOBase, name: str, encoding: str | None = Non
     while True:
         block = _read(stream.read1, name)
         # ASCII reads alike in UTF-8 and GBK, so the choice waits for the first other byte.
-        if decoder is None and (not block.isascii() or _CONTROLS.search(block.decode())):
+        if decoder is None and (not block.isascii() or b"\0" in block):
             if not block.endswith((b"\n", b"\n\0")):
                 block += _read(stream.readline, name)
             encoding = encoding_of(block, name)
@@ -103,39 +98,16 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 
 
 def encoding_of(sample: bytes, name: str) -> str:
-    """The first encoding in which the sample is text.
+    # chardet, because charset-normalizer misreads one in a hundred short lines of UTF-8 Chinese.
+    import chardet
 
-    Statistical detectors misread a few in a hundred one-line Chinese inputs, even in UTF-8.
-    """
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif _GBK_LIKE_UTF8.fullmatch(sample) and _TWO_HANZI.search(sample):
-        encodings = ["gb18030"]
-    else:
-        encodings = ["utf-8", "gb18030"]
-    for encoding in encodings:
-        if _as_text(sample, encoding):
-            return encoding
-    # Almost any bytes decode as UTF-16, so without its mark they must look like Chinese or English.
-    unusual, encoding = min(
-        (len(_UNUSUAL.findall(text)) / len(text) if text else 1.0, encoding)
-        for encoding in ("utf-16-le", "utf-16-be")
-        for text in [_as_text(sample, encoding)]
+    found = chardet.detect(
+        sample,
+        max_bytes=len(sample) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
     )
-    if b"\0" in sample and unusual < 0.25:
-        return encoding
-    if _CONTROLS.search(sample.decode("latin-1")):
+    if found["encoding"] is None:
         raise QiaopinError(_("{file} is not a text file.").format(file=name))
-    return "utf-8"  # decoding will name the line at fault
-
-
-def _as_text(sample: bytes, encoding: str) -> str:
-    """The sample decoded, or nothing if it is not text in this encoding."""
-    is_whole = len(sample) < _BLOCK_BYTES and not sample.endswith(b"\n")
-    try:
-        text = _decoder(encoding).decode(sample, final=is_whole)
-    except UnicodeError:
-        return ""
-    # Logs and scraped pages hold a stray control character; binary files are full of them.
-    is_binary = len(_CONTROLS.findall(text)) > len(text) // 100 + (b"\0" not in sample)
-    return "" if is_binary else text or "\ufeff"
+    return found["encoding"].removesuffix("-sig")  # callers see to the byte order mark

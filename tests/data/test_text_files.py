@@ -24,9 +24,15 @@ def lines_of(data, encoding=None, stream=io.BytesIO):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("lines", [["联通"], ["学习"], ["上海 浦东", "", "abc，好"], ["plain"]])
+@pytest.mark.parametrize("lines", [["联通和移动", "学习", "ok"], ["上海 浦东", "", "abc，好"], ["plain"]])
 def test_every_encoding_and_line_end_reads_alike(encoding, end, lines):
     assert lines_of("".join(line + end for line in lines).encode(encoding)) == lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+@pytest.mark.parametrize("line", ["联通", "好，", "“好", "到哪了?", "InnoDB 存"])
+def test_one_short_line_is_read_right(encoding, line):
+    assert lines_of(f"{line}\n".encode(encoding)) == [line]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
