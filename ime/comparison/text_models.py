@@ -92,7 +92,7 @@ class TextComparison:
         if method not in self._seconds:
             unknown = lexicon.word_classes[:1]
             no_words = Vocabulary(lexicon.characters, [], unknown, unknown)
-            train_by(method, sentences[:1], silent, no_words)
+            train_by(method, sentences[:10], silent, no_words)
             start = time.process_time()  # now that the method's code is compiled
             arrays = train_by(method, sentences, named(self._progress, method), lexicon)
             self._seconds[method] = time.process_time() - start

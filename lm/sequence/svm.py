@@ -18,7 +18,7 @@ from qiaopin.lm.sequence.sparse import matrix_of
 Table = NDArray[np.float64]
 
 KERNELS = ("poly", "rbf")
-MAX_KERNEL_POSITIONS = 200_000  # about an hour's training; time grows with the square
+MAX_KERNEL_POSITIONS = 200_000  # hours of training; time grows with the square
 NATS_PER_MARGIN = 4.0  # brings a margin near the scale of the other models' log odds
 UNSEEN_SCORE = -20.0  # of a label that no example has
 

@@ -45,7 +45,7 @@ from qiaopin.ui.cli.training_options import EXISTING_FILE
 @click.option(
     "--kernel-sentences",
     type=click.IntRange(min=1),
-    default=400,
+    default=250,
     show_default=True,
     help="How many sentences a kernel SVM trains on. Its time grows with their square.",
 )
