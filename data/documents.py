@@ -66,7 +66,11 @@ def open_document(file: Path, encoding: str | None = None) -> tuple[Document, st
     except OSError as error:
         message = _("Cannot read {file}: {cause}.")
         raise QiaopinError(message.format(file=file, cause=error.strerror)) from error
-    encoding = encoding or encoding_of(content, str(file))
+    try:
+        encoding = encoding or encoding_of(content, str(file))
+    except QiaopinError as error:
+        message = _("{file} is not a text file in UTF-8, GBK or UTF-16.")
+        raise UnknownEncodingError(message.format(file=file)) from error
     if encoding == "utf-16":
         encoding = "utf-16-le" if content.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
     try:

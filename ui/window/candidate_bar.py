@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QWidget
 
 from qiaopin.data.language import N_
 from qiaopin.ime.session.view import View
-from qiaopin.ui.window.theme import colours, font
+from qiaopin.ui.window.theme import colours, font, pinyin_font
 from qiaopin.ui.window.widgets import worded
 
 _SHADOW = 7  # pixels around the card
@@ -57,7 +57,7 @@ class CandidateBar(QWidget):
         self.hide()
 
     def use_style(self, pixels: int, is_vertical: bool) -> None:
-        self._font, self._small = font(pixels), font(max(pixels * 0.68, 10))
+        self._font, self._small = font(pixels), pinyin_font(max(pixels * 0.68, 10))
         self._metrics, self._small_metrics = QFontMetrics(self._font), QFontMetrics(self._small)
         self._height = round(pixels * 1.3) + 8
         self._is_vertical = is_vertical

@@ -31,6 +31,7 @@ class Files(QObject):
         self._editor = editor
         self._notices = notices
         self._recovery = Recovery(editor, notices)
+        self._recovery.rewrite()  # or the first key would wait for the disk
 
     @property
     def name(self) -> str:

@@ -1,12 +1,13 @@
 """Colours and fonts, light and dark."""
 
+from functools import cache
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette, QRawFont
+from PySide6.QtWidgets import QApplication, QToolTip
 
 STYLE_FOLDER = Path(__file__).parent / "style"
 
@@ -18,7 +19,8 @@ _FAMILIES = (
     "Source Han Sans SC",
     "WenQuanYi Micro Hei",
 )
-_INTERFACE_PIXELS = 13
+_LATIN_FAMILIES = ("Noto Sans", "Liberation Sans", "DejaVu Sans", "Arial")
+INTERFACE_PIXELS = 13
 
 
 class Colours(NamedTuple):
@@ -97,6 +99,7 @@ def use_theme(name: str) -> None:
     if not application.styleSheet():
         application.setStyle("Fusion")
         application.setFont(_interface_font())
+        QToolTip.setFont(pinyin_font(INTERFACE_PIXELS))
     elif chosen is _current:
         return
     _current = chosen
@@ -110,6 +113,21 @@ def font(pixels: float, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
     sized.setPixelSize(round(pixels))
     sized.setWeight(weight)
     return sized
+
+
+def pinyin_font(pixels: float) -> QFont:
+    """WenQuanYi Micro Hei claims to have ǎ and its kin, but draws nothing for them."""
+    sized = font(pixels)
+    families = filter(QFontDatabase.hasFamily, [sized.family(), *_LATIN_FAMILIES])
+    sized.setFamilies([next(filter(_draws_tones, families), sized.family()), sized.family()])
+    return sized
+
+
+@cache
+def _draws_tones(family: str) -> bool:
+    face = QRawFont.fromFont(QFont(family))
+    glyphs = face.glyphIndexesForString("ǎǚ")
+    return all(glyph and not face.pathForGlyph(glyph).isEmpty() for glyph in glyphs)
 
 
 def has_chinese_font() -> bool:
@@ -129,7 +147,7 @@ def _interface_font() -> QFont:
     chosen = QApplication.font()
     if family := next(filter(QFontDatabase.hasFamily, _FAMILIES), None):
         chosen.setFamily(family)
-    chosen.setPixelSize(_INTERFACE_PIXELS)
+    chosen.setPixelSize(INTERFACE_PIXELS)
     chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     return chosen
 

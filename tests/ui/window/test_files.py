@@ -57,11 +57,11 @@ def test_big5_opens_when_named_and_moves_to_utf8_when_it_must(window, tmp_path):
     file.write_bytes("頭髮".encode("big5"))
     window.files.open(file)
     with answering(choose_big5):
-        window.files.reopen()
+        press("{F6}{Space}")  # the notice's button
     window.editor.insert("🙂")
     press("{Ctrl+S}")
     assert file.read_bytes() == "頭髮".encode("big5")
-    press("{F6}{Space}")  # the notice's button
+    press("{F6}{Space}")
     assert file.read_text(encoding="utf-8") == "🙂頭髮"
 
 

@@ -2,12 +2,13 @@ import json
 
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
+from PySide6.QtGui import QFont, QHelpEvent, QPainterPath, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QToolTip
 from window_driver import answering, click, open_panel, pick_from, press, settle
 
 import qiaopin
 from qiaopin.ui.window.panels import analyst
+from qiaopin.ui.window.theme import pinyin_font
 
 TEXT = "🙂 我们在北京的银行工作。\n\n他喜欢北京。"
 
@@ -39,6 +40,16 @@ def test_it_follows_the_typing(window):
     press("{Home}{Enter}{Up}zhongguo{Space}")
     settle(window)
     assert (words(panel, 0), words(panel, 1)) == (["中国"], ["我们", "去", "北京"])
+
+
+def test_tone_marks_are_drawn_whichever_chinese_font_is_in_use(window):
+    usual = QApplication.font()
+    for family in ("WenQuanYi Micro Hei", usual.family()):
+        QApplication.setFont(QFont(family))
+        outline = QPainterPath()
+        outline.addText(0, 0, pinyin_font(12), "ǎ")
+        QApplication.setFont(usual)
+        assert not outline.isEmpty()
 
 
 def test_a_click_selects_the_word_in_the_editor(window, panel):

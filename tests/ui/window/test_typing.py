@@ -109,7 +109,6 @@ def test_the_menu_pins_unpins_and_hides(window):
 def test_the_menu_forgets_what_was_learned(window):
     press("shijian2{Enter}shijian")
     assert offered(window)[0] == "实践"
-    window.typist.session.backend.memory.flush()
     pick_from(candidate_menu(window, 0), "Forget")
     assert offered(window)[0] == "时间"
 

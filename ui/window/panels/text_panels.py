@@ -17,6 +17,7 @@ from qiaopin.ui.window.panels.analyst import Analyst, Methods
 from qiaopin.ui.window.panels.corrections import CorrectionBar
 from qiaopin.ui.window.panels.legend import Legend
 from qiaopin.ui.window.panels.token_view import TokenView
+from qiaopin.ui.window.theme import INTERFACE_PIXELS, pinyin_font
 from qiaopin.ui.window.widgets import (
     STRETCH,
     Chooser,
@@ -50,6 +51,7 @@ class TokenPanel(QWidget):
         self.analyst = Analyst(self, workspace)
         self.view = TokenView(title, workspace.editor, self.analyst, describe, shows_tags)
         self.details = Line()
+        self.details.setFont(pinyin_font(INTERFACE_PIXELS))
         self.corrections = CorrectionBar(workspace, self.view)
         self.copy_button = _output_button("copy", N_("Copy as"), self._copy)
         self.export_button = _output_button("export", N_("Export as"), self._export)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from qiaopin.ime.text.paragraphs import Paragraph
 from qiaopin.ime.text.tokens import Token
-from qiaopin.ui.window.theme import colours, font, tint
+from qiaopin.ui.window.theme import colours, font, pinyin_font, tint
 
 MARGIN = 12
 PARAGRAPH_GAP = 10
@@ -56,7 +56,7 @@ class TokenStyle:
     def __init__(self, pixels: int, shows_tags: bool) -> None:
         self._shows_tags = shows_tags
         self._pixels = pixels
-        self._font, self._small = font(pixels), font(max(pixels * 0.68, 11))
+        self._font, self._small = font(pixels), pinyin_font(max(pixels * 0.68, 11))
         self._metrics = QFontMetrics(self._font)
         self._text_width = lru_cache(1 << 14)(self._metrics.horizontalAdvance)
         self._note_width = lru_cache(1 << 14)(QFontMetrics(self._small).horizontalAdvance)
@@ -64,17 +64,18 @@ class TokenStyle:
         self.row_height = self._chip_height + self._note_height + 6
 
     def lay_out(self, paragraph: Paragraph, width: int) -> Laid:
-        laid, x = Laid(paragraph, [], [], [0]), MARGIN
-        for place, token in enumerate(paragraph.tokens):
-            is_mark = token.tag == "w"
-            own = self._text_width(token.text) + (0 if is_mark else 2 * _INSET)
-            own = min(max(own, self._note_width(self._note(token)) + 4), width - 2 * MARGIN)
-            # A mark may hang in the margin rather than start a row.
-            if place and x + own > width - (0 if is_mark else MARGIN):
+        tokens = paragraph.tokens
+        widths = [min(self._width(token), width - 2 * MARGIN) for token in tokens]
+        laid, x = Laid(paragraph, [], widths, [0]), MARGIN
+        for place, own in enumerate(widths):
+            # A word takes the mark after it along to a new row, and a mark may hang in the margin.
+            reach = own if tokens[place].tag == "w" else own + MARGIN
+            if place + 1 < len(tokens) and tokens[place + 1].tag == "w" != tokens[place].tag:
+                reach = own + _GAP + widths[place + 1]
+            if place and x + reach > width:
                 laid.row_starts.append(place)
                 x = MARGIN
             laid.lefts.append(x)
-            laid.widths.append(own)
             x += own + _GAP
         return laid
 
@@ -120,6 +121,13 @@ class TokenStyle:
         painter.setFont(self._small)
         painter.setPen(ink)
         painter.drawText(note, _CENTRED, self._note(token))
+
+    def _width(self, token: Token) -> int:
+        if token.tag == "w":
+            return self._text_width(token.text)
+        return max(
+            self._text_width(token.text) + 2 * _INSET, self._note_width(self._note(token)) + 4
+        )
 
     def _note(self, token: Token) -> str:
         if token.tag == "w":
