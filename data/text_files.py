@@ -17,6 +17,7 @@ MAX_LINE = 1 << 27  # characters
 
 _BLOCK_BYTES = 1 << 20
 _OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
+_PLAIN_ASCII = bytes(range(1, 128))
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030")
 
 
@@ -101,9 +102,10 @@ def encoding_of(sample: bytes, name: str) -> str:
     # chardet, because charset-normalizer misreads one in a hundred short lines of UTF-8 Chinese.
     import chardet
 
+    # It looks only so far, and a head of ASCII tells nothing. An even cut keeps UTF-16 in step.
+    sample = sample[(len(sample) - len(sample.lstrip(_PLAIN_ASCII))) & ~1 :]
     found = chardet.detect(
         sample,
-        max_bytes=len(sample) + 1,
         include_encodings=_ENCODINGS,
         no_match_encoding="utf-8",
         compat_names=False,
