@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from qiaopin.ime.session.session import Session
 
 # IBusInputPurpose and IBusInputHints
-DIGITS, NUMBER, PHONE, PASSWORD, PIN = 2, 3, 4, 8, 9
-PRIVATE_HINT, _HIDDEN_TEXT_HINT = 1 << 11, 1 << 12
+_DIGITS, _NUMBER, _PHONE, _PASSWORD, _PIN = 2, 3, 4, 8, 9
+_PRIVATE_HINT, _HIDDEN_TEXT_HINT = 1 << 11, 1 << 12
 _LEFT_BUTTON = 1
 
 
@@ -66,9 +66,13 @@ class Engine:
         self.display.show_candidates(view, switchboard.backend.settings.vertical)
         self.display.show_modes(view.modes)
 
-    def recover(self) -> None:
-        """After a fault: keep the letters on screen, and go on with a new session."""
+    def forget_field(self) -> None:
+        """Go on with a new session."""
         self._fields.forget_focused()
+
+    def recover(self) -> None:
+        """After a fault, keep the letters on screen."""
+        self.forget_field()
         self.display.commit(self.display.preedit)
         self.display.show_heading("")
         self.display.show_candidates(View(Modes()), vertical=False)
@@ -116,11 +120,11 @@ class Engine:
             return
         purpose, hints = value[1]
         stood_aside = self._stands_aside
-        is_secret = purpose in (PASSWORD, PIN) or bool(hints & _HIDDEN_TEXT_HINT)
-        self._stands_aside = is_secret or purpose in (DIGITS, NUMBER, PHONE)
-        self._is_private = bool(hints & PRIVATE_HINT)
+        is_secret = purpose in (_PASSWORD, _PIN) or bool(hints & _HIDDEN_TEXT_HINT)
+        self._stands_aside = is_secret or purpose in (_DIGITS, _NUMBER, _PHONE)
+        self._is_private = bool(hints & _PRIVATE_HINT)
         if self._stands_aside:
-            self._fields.forget_focused()
+            self.forget_field()
         elif stood_aside:
             self.display.ask_for_context()
 

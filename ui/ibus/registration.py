@@ -95,7 +95,8 @@ def _ibus(
 
 def _component() -> str:
     about = metadata("qiaopin")
-    credit = {"description": about["Summary"], "author": "qiaopin", "license": "MIT"}
+    licence = about["License-Expression"]
+    credit = {"description": about["Summary"], "author": "qiaopin", "license": licence}
     component = _element(
         "component",
         name=COMPONENT,

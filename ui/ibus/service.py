@@ -79,6 +79,8 @@ class _Service:
         signals = engine.display.take_signals()
         if signals and self._has_lost_focus(path_of(call)):
             # They would reach the next window. The key goes back to the one it was typed in.
+            if handled:
+                engine.forget_field()
             signals, handled = [], False
         if member == _KEY:
             return [*signals, new_method_return(call, "b", (handled,))]

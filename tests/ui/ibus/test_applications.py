@@ -53,7 +53,7 @@ class Entry:
         self._client.wait_until(lambda: until(self._client.panel))
 
     def compose(self, syllables):
-        self.type(" ".join(syllables), lambda panel: panel.heading == syllables)
+        self.type(" ".join(syllables), lambda panel: panel.heading.startswith(syllables))
 
     def submit(self, keys=""):
         self._desktop.run("xdotool", "key", *keys.split(), "Return")

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import signal
 import sqlite3
 import sys
 from contextlib import closing, contextmanager
@@ -165,7 +166,7 @@ def test_the_panel_opens_the_settings_and_the_engine_loads_no_qt(desktop, client
     dialogs = wait_until(
         lambda: [p for p, line in children_of(engine).items() if "qiaopin.ui settings" in line]
     )
-    os.kill(dialogs[0], 15)
+    os.kill(dialogs[0], signal.SIGTERM)
     assert "Qt6" not in Path(f"/proc/{engine}/maps").read_text()
 
 
@@ -296,8 +297,9 @@ def gate(tmp_path):
 
 def test_keys_typed_while_loading_are_kept_and_stay_in_their_window(store, gate):
     with tiny_desktop(store, LOADING_GATE=str(gate)) as desktop, selected(desktop) as client:
-        left = client.field()
-        early = [left.send_key(ord(letter)) for letter in "wo "]
+        client.field()  # the daemon names no client for an engine's very first field
+        left = client.field("QIBusInputContext")
+        early = [left.send_key(ord(letter)) for letter in "wo men"]
         entered = client.field()
         late = [entered.send_key(ord(letter)) for letter in "nihao "]
         entered.focus()  # its answer means that the daemon has passed all of them on
@@ -305,6 +307,8 @@ def test_keys_typed_while_loading_are_kept_and_stay_in_their_window(store, gate)
         assert not any(map(left.is_handled, early))
         assert all(map(entered.is_handled, late))
         assert (left.text, entered.text) == ("", "你好")
+        left.focus()
+        assert left.type("{Space}") == " "  # the keys that it got back are no preedit too
 
 
 def test_keys_pass_through_a_long_load(store, gate):
