@@ -68,7 +68,7 @@ class MaskedRescorer:
 
 
 def allowed_rivals(paths: list[Path], decoder: Decoder) -> list[Path]:
-    """The best path, and those that may replace it: not the ones that the user's data put behind."""
+    """The best path, and those that may replace it: not those that the user put behind."""
     if not paths or not (lead := _user_gain(paths[0], decoder.model.size)):
         return paths
     return paths[:1] + [

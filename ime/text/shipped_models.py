@@ -47,7 +47,7 @@ def build_text_models(
 ) -> None:
     """What `work` already holds is used again, so a build that was stopped carries on."""
     if missing := [name for name in _PACKAGES if not find_spec(name)]:
-        message = _("This needs {packages}: pip install 'qiaopin[train]'.")
+        message = _("This needs {packages}: pip install '.[train]'.")
         raise QiaopinError(message.format(packages=", ".join(missing)))
     if not sources.corpus:
         raise QiaopinError(_("The corpus folder holds no .txt files."))

@@ -1,6 +1,7 @@
 """Mixing several models into one, and pruning it, so that typing pays for one look-up."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -148,7 +149,7 @@ def prune(model: BackoffModel, limit: int) -> BackoffModel:
     table = pack_model(model)
     frequency = word_frequencies(model)
     worths, histories = [], []
-    for order, (lower, level) in enumerate(zip(model, model[1:], strict=False), 1):
+    for order, (lower, level) in enumerate(pairwise(model), 1):
         history = np.searchsorted(lower.ngrams, history_of(level.ngrams))
         without = lower.backoff[history] + ngram_costs(
             table, last_words(level.ngrams, order), order

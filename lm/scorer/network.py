@@ -72,6 +72,7 @@ class Network:
         """The weights, and what each matrix is fed on `samples`."""
         sums: dict[str, tuple[Any, Any, int]] = {}
 
+        @torch.autocast(self._device, enabled=False)  # type: ignore[untyped-decorator]
         def watch(name: str, _layer: Any, arguments: tuple[Any]) -> None:
             rows = arguments[0].float().flatten(end_dim=-2)
             products, peak, count = sums.get(name, (0, rows[0].abs(), 0))

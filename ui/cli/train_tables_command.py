@@ -34,5 +34,5 @@ def train_tables(files: tuple[Path, ...], output: Path, share: Path) -> None:
         with progress_bar() as progress:
             build_tables(output, files, share, progress)
     except ModuleNotFoundError as error:
-        message = _("This needs {packages}: pip install 'qiaopin[train]'.")
+        message = _("This needs {packages}: pip install '.[train]'.")
         raise QiaopinError(message.format(packages=error.name)) from error
