@@ -63,10 +63,12 @@ class Desktop:
         return process
 
     def stop(self, process):
-        """With its children."""
+        """With its children, which may have files to write as they go."""
         self._processes.remove(process)
+        children = children_of(process.pid)
         with process, suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGTERM)
+        wait_until(lambda: not any(Path(f"/proc/{pid}/exe").exists() for pid in children))
 
     def start_display(self):
         server = self.start("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "800x500x24")

@@ -277,9 +277,7 @@ def test_only_ordinary_fields_teach_and_a_restart_loses_nothing(store):
             client.panel.use("PropertyActivate", "su", "private", 0)
             client.wait_until(lambda: client.panel.entries["private"] == ("学", False))
             pick(client, client.field(), "shijian", "实践")
-            engine = Path(f"/proc/{engine_process(desktop)}/exe")
         desktop.stop(desktop.daemon)
-        wait_until(lambda: not engine.exists())
         with closing(sqlite3.connect(next(desktop.words.glob("*.sqlite")))) as words:
             stored = "".join(words.iterdump())
         assert "实践" in stored and "师姐" not in stored and "反感" not in stored
