@@ -12,7 +12,6 @@ from qiaopin.lm.ngram.vocabulary import END, MARKERS, START, UNKNOWN
 
 _LN10 = math.log(10)
 _FIRST_WORD = len(MARKERS)
-_STRAY = 0.7  # how much less a first pick counts than a use
 _DISCOUNT = 1.0  # a pair that was met this often counts half
 _PAIR_PICK = 0.5  # what each pick of a pair takes off its cost
 _MOST_PAIR_PICKS = 3.0
@@ -20,8 +19,8 @@ _MOST_PAIR_PICKS = 3.0
 
 @njit(cache=True, nogil=True, _nrt=False)
 def believed(count: float, picks: float) -> float:
-    """`count` includes the picks, of which the first may be a stray one."""
-    return max(count - _STRAY * min(picks, 1.0), 0.0)
+    """`count` includes the picks. The first may be a stray one, so only its correction holds."""
+    return max(count - min(picks, 1.0), 0.0)
 
 
 @njit(cache=True, nogil=True, _nrt=False)

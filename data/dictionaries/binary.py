@@ -137,12 +137,12 @@ def _read_scel(data: bytes, contents: Contents) -> None:
 
 
 def _unescaped(text: str) -> str:
-    """Sogou spells an emoji out, after a dollar sign."""
+    """Sogou spells an emoji out after a dollar sign, at times once for each kind of phone."""
 
     def character(match: re.Match[str]) -> str:
-        return match[1].encode().decode("unicode-escape")
+        return match[1].rpartition("|")[2].encode().decode("unicode-escape")
 
-    spelt = re.sub(r"\$((?:\\u[0-9a-fA-F]{4}|\\U000[0-9a-fA-F]{5})+)", character, text)
+    spelt = re.sub(r"\$((?:\|?(?:\\u[0-9a-fA-F]{4}|\\U000[0-9a-fA-F]{5}))+)", character, text)
     return spelt.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 

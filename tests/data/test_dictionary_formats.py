@@ -52,6 +52,11 @@ def test_scel_without_a_table_uses_the_standard_one(read, mark):
     assert readings(read(data)) == [("阿座", "a zuo")]
 
 
+def test_scel_emoji_are_spelt_out(read):
+    data = scel(phrases=[("wsj", r"万圣节$\ue445|\U0001f383"), ("hj", r"霍金$\ud83d\udd6f")])
+    assert [phrase.text for phrase in read(data).phrases] == ["万圣节🎃", "霍金🕯"]
+
+
 def test_bdict_has_three_sections(read):
     assert read(BINARY["a.bdict"]).words == [
         ("福建土楼", "fu jian tu lou", 7, ""),
