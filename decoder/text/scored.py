@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qiaopin.data.array_files import Arrays
-from qiaopin.decoder.text.segmenter import Offsets, Segmenter, label_marginals
-from qiaopin.decoder.text.segmenter import _scores as unit_scores
+from qiaopin.decoder.text.segmenter import Offsets, Segmenter, label_marginals, unit_scores
 from qiaopin.decoder.text.tagger import Labels, Tagger, word_scores
 from qiaopin.lm.sequence.maxent import normalise_locally
 from qiaopin.lm.sequence.sparse import known_features

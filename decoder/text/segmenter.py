@@ -80,7 +80,7 @@ class ChainSegmenter(Segmenter):
     def cut_chances(self, plain: Symbols) -> NDArray[np.float64]:
         units, unit_ends = read_units(plain)
         *weights, transitions = self._arrays
-        marginals = label_marginals(_scores(units, *weights), transitions)
+        marginals = label_marginals(unit_scores(units, *weights), transitions)
         chances = np.zeros(len(plain))
         chances[unit_ends] = marginals[:, END] + marginals[:, SINGLE]
         return chances
@@ -97,7 +97,7 @@ def label_marginals(
 
 
 @njit(cache=True, nogil=True)
-def _scores(
+def unit_scores(
     units: Symbols, table: KeyTable, by_role: NDArray[np.int64], by_shape: NDArray[np.int64]
 ) -> NDArray[np.float64]:
     shapes, totals = shapes_of(units), np.empty(len(units), np.int64)
@@ -132,7 +132,7 @@ def _cut(
 ) -> Offsets:
     units, ends = read_units(plain)
     labels = np.empty(len(units), np.int32)
-    viterbi(_scores(units, table, by_role, by_shape), transitions, LABEL_COUNT, labels)
+    viterbi(unit_scores(units, table, by_role, by_shape), transitions, LABEL_COUNT, labels)
     count = 0
     for place in range(1, len(units) - 1):
         ends[np.uint64(count)] = ends[place]

@@ -11,14 +11,15 @@ from numpy.typing import ArrayLike, NDArray
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 from qiaopin.lm.sequence import hmm_kernels as kernels
-from qiaopin.lm.sequence.hmm_kernels import Numbers, Table
+from qiaopin.lm.sequence.hmm_kernels import Few, Numbers, Table
 from qiaopin.lm.sequence.viterbi import slack_of
 
 Observations = Sequence[Any] | NDArray[Any]
 
 MAX_CELLS = 250_000_000  # steps of one sequence times states; each takes up to 16 bytes
 
-_FEW_STATES = 6  # up to here, Viterbi gains nothing by skipping hopeless states
+_FEW_STATES = 4  # up to here, unrolled loops pay
+_MANY_STATES = 24  # from here on, Viterbi gains by skipping hopeless states
 
 
 class Decoding(NamedTuple):
@@ -56,7 +57,9 @@ class HMM:
         self.states, self.symbols = _names(states, width), _names(symbols, size)
         if self.start.shape != (width,) or self.transitions.shape != (width, width):
             raise QiaopinError(_("start, transitions and emissions must have the same states."))
-        self._by_symbol = self.emissions.T.copy()
+        few = (0,) * width if width <= _FEW_STATES else ()
+        # Copies, because compiled code is slower to accept read-only arrays.
+        self._tables = self.start.copy(), self.transitions.copy(), self.emissions.T.copy(), few
 
     @classmethod
     def from_counts(
@@ -131,15 +134,18 @@ class HMM:
         if not numbered:
             raise _nothing_to_learn()
         observed, bounds = np.concatenate(numbered), np.cumsum([0, *map(len, numbered)])
+        room = np.empty((2, max(map(len, numbered)), len(self.start)))
         model, history = self, list[float]()
-        while True:
-            total, *counts = kernels.expected_counts(*model._tables, observed, bounds)
+        for _step in range(steps):
+            total, *counts = kernels.expected_counts(*model._tables, observed, bounds, room)
             _require_possible(total)
             history.append(total)
-            if len(history) > steps or (len(history) > 1 and total - history[-2] < tolerance):
+            if len(history) > 1 and total - history[-2] < tolerance:
                 return Training(model, history)
-            start, transitions, by_symbol = counts
-            model = self.from_counts(start, transitions, by_symbol.T, self.states, self.symbols)
+            start, moves, emitted = counts
+            model = self.from_counts(start, moves, emitted.T, self.states, self.symbols)
+        last = sum(kernels.log_likelihood(*model._tables, row) for row in numbered)
+        return Training(model, [*history, last])
 
     def sample(self, length: int, seed: int = 0) -> list[tuple[Any, Any]]:
         """A random sequence of (symbol, state)."""
@@ -148,16 +154,12 @@ class HMM:
         walk = kernels.walk(moves.cumsum(1), emissions.cumsum(1), draws)
         return [(self.symbols[symbol], self.states[state]) for symbol, state in walk.tolist()]
 
-    @property
-    def _tables(self) -> tuple[Table, Table, Table]:
-        return self.start, self.transitions, self._by_symbol
-
     @cached_property
-    def _log_tables(self) -> tuple[Table, Table, Table, Table | None]:
+    def _log_tables(self) -> tuple[Table, Table, Table, Few, Table | None]:
         with np.errstate(divide="ignore"):
-            start, transitions, by_symbol = map(np.log, self._tables)
-        slack = slack_of(transitions) if len(start) > _FEW_STATES else None
-        return start, transitions, by_symbol, slack
+            start, transitions, by_symbol = map(np.log, self._tables[:3])
+        slack = slack_of(transitions) if len(start) >= _MANY_STATES else None
+        return start, transitions, by_symbol, self._tables[3], slack
 
     @cached_property
     def _columns(self) -> dict[Hashable, int]:

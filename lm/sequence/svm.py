@@ -110,7 +110,7 @@ def sklearn_svm() -> Any:
     try:
         from sklearn import svm
     except ImportError:
-        message = _("This needs {packages}: pip install 'qiaopin[train]'.")
+        message = _("This needs {packages}: pip install '.[train]'.")
         raise QiaopinError(message.format(packages="scikit-learn")) from None
     return svm
 

@@ -23,9 +23,9 @@ from qiaopin.lm.tagging.training import (
     shipped_lexicon,
     tag_examples,
     tagged_text,
+    tagged_words,
     train_model,
 )
-from qiaopin.lm.tagging.training import _words as tagged_words
 from qiaopin.lm.tagging.vocabulary import Vocabulary
 from qiaopin.lm.tagging.word_counts import WordCounts
 

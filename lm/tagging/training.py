@@ -130,14 +130,14 @@ def boundary_examples(text: TaggedText) -> tuple[Examples, NDArray[np.int64]]:
     return Examples(features, labels, LABEL_COUNT, first_position, importance), keys
 
 
-def _words(text: TaggedText) -> Words:
+def tagged_words(text: TaggedText) -> Words:
     table, hints = text.vocabulary.table, text.vocabulary.tag_hints
     return tag_features(text.plain, text.units, text.unit_ends, text.ends, table, hints)
 
 
 def sure_labels(text: TaggedText) -> NDArray[np.uint8]:
     """Half of a text is words that always have one tag, and the tagger need not score them."""
-    words, width = _words(text), len(text.tags)
+    words, width = tagged_words(text), len(text.tags)
     cells = words.entries.astype(np.int64) * width + text.labels[words.tokens]
     cells, counts = np.unique(cells, return_counts=True)
     totals = np.bincount(words.entries)[cells // width]
@@ -149,7 +149,7 @@ def sure_labels(text: TaggedText) -> NDArray[np.uint8]:
 
 def tag_examples(text: TaggedText) -> tuple[Examples, NDArray[np.int64]]:
     """The tagger's examples, and the key of each feature."""
-    words = _words(text)
+    words = tagged_words(text)
     count = len(words.tokens)
     positions = np.repeat(np.arange(count, dtype=np.int32), TEMPLATE_COUNT)
     features, keys = number_features(positions, words.keys.ravel(), count, text.min_count)

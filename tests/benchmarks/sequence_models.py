@@ -6,6 +6,7 @@ FOLDER holds gsd-train.tsv and gsd-dev.tsv. Times are CPU time, with compiled co
 """
 
 import argparse
+import logging
 import math
 import tempfile
 import time
@@ -52,6 +53,8 @@ def own_jobs(model, rows):
 
 def hmmlearn_jobs(model, rows, implementation):
     from hmmlearn.hmm import CategoricalHMM
+
+    logging.getLogger("hmmlearn").setLevel("ERROR")  # it finds the data too small for 64 states
 
     def peer():
         options = {"n_iter": BAUM_WELCH_STEPS, "tol": -math.inf, "init_params": ""}

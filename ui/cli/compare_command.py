@@ -90,4 +90,4 @@ def compare(
 
         save_plot([row for row in outcomes if isinstance(row, Result)], output / "comparison.png")
     else:
-        click.echo(_("The plot needs matplotlib: pip install 'qiaopin[train]'."), err=True)
+        click.echo(_("The plot needs matplotlib: pip install '.[train]'."), err=True)
