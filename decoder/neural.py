@@ -80,7 +80,7 @@ class NeuralModel:
         ]
         words = np.concatenate([text[skipped:] for text in texts])
         chances = self._network.probabilities(np.concatenate(contexts), self._rows[words])
-        return chances * self._shares[words]
+        return np.asarray(chances * self._shares[words])
 
 
 def load_neural_model(file: File, model: Model) -> NeuralModel | None:
@@ -98,7 +98,7 @@ def load_neural_model(file: File, model: Model) -> NeuralModel | None:
 
 def _edges(path: Path) -> NDArray[np.void]:
     """One piece for each word."""
-    return path.pieces[np.diff(path.pieces["text_start"], prepend=-1) != 0]
+    return path.pieces.compress(np.diff(path.pieces["text_start"], prepend=-1) != 0)
 
 
 def _mixed(chances: NDArray[np.float64], ngram_costs: NDArray[np.float32]) -> NDArray[np.float64]:

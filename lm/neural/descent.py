@@ -46,7 +46,9 @@ def fit(
     """`texts` are sentences end to end, as rows, each with its share of the training."""
     chance, size = np.random.default_rng(0), len(words) + 1
     rows, total = np.concatenate([text for text, _share in texts]), sum(s for _text, s in texts)
-    frequency = sum(s / total / len(text) * np.bincount(text, None, size) for text, s in texts)
+    frequency = np.zeros(size)
+    for text, share in texts:
+        frequency += share / total * np.bincount(text, minlength=size) / len(text)
     network = _first_guess(words, frequency + 0.5 / len(rows), design, chance)
     batch = int(np.clip(len(rows) // _FEWEST_STEPS, _SMALLEST_BATCH, _BATCH))
     absence = (1 - frequency) ** batch * (1 - 1 / size) ** _DRAWN_WORDS
@@ -59,7 +61,9 @@ def fit(
             done, steps = epoch * len(order) + first, design.epochs * len(order)
             progress(_("Training the network"), done, steps)
             places = order[first : first + batch]
-            choices = np.union1d(rows[places], chance.integers(size, size=_DRAWN_WORDS))
+            choices = np.union1d(rows[places], chance.integers(size, size=_DRAWN_WORDS)).astype(
+                np.int32
+            )
             contexts = windows_before(rows, places, design.window)
             kept = chance.random((len(places), design.hidden_units), np.float32) >= _DROPOUT
             dropout = kept * np.float32(1 / (1 - _DROPOUT))

@@ -28,7 +28,7 @@ class Network(NamedTuple):
     @property
     def window(self) -> int:
         """How many words before the next one it sees."""
-        return len(self.hidden) // self.embeddings.shape[1]
+        return len(self.hidden) // len(self.embeddings[0])
 
     def row_table(self, vocabulary_size: int) -> Rows:
         """The row of each word's id."""

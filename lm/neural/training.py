@@ -33,7 +33,9 @@ def train_neural(
     texts = [(_words_of(files, cutter, progress), share) for files, share in parts if files]
     if not texts:
         raise QiaopinError(_("The neural model needs text to train on, not only ARPA models."))
-    counts = sum(np.bincount(text, minlength=len(word_list.words)) for text, _share in texts)
+    counts = np.sum(
+        [np.bincount(text, minlength=len(word_list.words)) for text, _share in texts], 0
+    )
     ranked = len(MARKERS) + np.argsort(-counts[len(MARKERS) :], kind="stable")[: design.max_words]
     listed = np.append(np.arange(len(MARKERS)), ranked[counts[ranked] >= _LEAST_COUNT])
     rows = np.full(len(word_list.words), len(listed), np.int32)
@@ -63,4 +65,4 @@ def _words_of(files: Sequence[Path], cutter: Cutter, progress: Progress) -> Rows
     words = np.concatenate(pieces)
     if words.max() < len(MARKERS):
         raise QiaopinError(_("There is no Chinese text in {file}.").format(file=files[0]))
-    return words[1:][(words[1:] != END) | (words[:-1] != END)]
+    return words[1:].compress((words[1:] != END) | (words[:-1] != END))  # no empty sentences

@@ -41,7 +41,7 @@ def additive_by(delta: float) -> Smoothing:
         message = _("Additive smoothing adds between {least:f} and {most}.")
         raise QiaopinError(message.format(least=MIN_DELTA, most=MAX_DELTA))
     return lambda counts, size: _estimate(
-        counts, size, lambda count: count + float(delta), added=delta * (size - 1)
+        counts, size, lambda count: count + np.float64(delta), added=delta * (size - 1)
     )
 
 
@@ -131,7 +131,8 @@ def _katz_counts(count: NDArray[np.int64]) -> Numbers:
         turing = (values + 1) * times[values + 1] / times[values]
         shares = (turing / values - common) / (1 - common)
         if ((shares > 0) & (shares <= 1)).all():
-            return count * np.append(shares, 1).take(count - 1, mode="clip")
+            kept: Numbers = count * np.append(shares, 1).take(count - 1, mode="clip")
+            return kept
     raise _too_sparse("Katz")
 
 

@@ -104,9 +104,10 @@ class HMM:
     ) -> Self:
         """A first guess for `baum_welch`, from the names of states and symbols or their numbers."""
         rows, columns = (range(n) if isinstance(n, int) else n for n in (states, symbols))
-        shapes = len(rows), (len(rows), len(rows)), (len(rows), len(columns))
-        start, transitions, emissions = map(np.random.default_rng(seed).random, shapes)
-        return cls.from_counts(1 + start, 1 + transitions, 1 + emissions, rows, columns)
+        chance, width = np.random.default_rng(seed), len(rows)
+        start, transitions = 1 + chance.random(width), 1 + chance.random((width, width))
+        emissions = 1 + chance.random((width, len(columns)))
+        return cls.from_counts(start, transitions, emissions, rows, columns)
 
     def log_likelihood(self, observations: Observations) -> float:
         """By the forward algorithm; -inf if the model cannot produce them."""

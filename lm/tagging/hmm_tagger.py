@@ -37,7 +37,7 @@ def train_hmm_tagger(words: Words, labels: NDArray[np.int32], width: int) -> Wei
     prior = _smoothed(by_word.sum(0), np.full(width, 1 / width), 1)
 
     is_rare = (by_word.sum(1)[word_ids] <= _RARE) | (words.entries == 0)
-    rare_prior = _smoothed(np.bincount(labels, is_rare, width), prior, 1)
+    rare_prior = _smoothed(np.bincount(labels, is_rare, width).astype(float), prior, 1)
     keys, weights = [keys_of(_WORD_BEFORE)[:1]], [np.log(hmm.start)[None]]  # no word before
     guess = np.zeros_like(by_word)
     # Naive Bayes: each clue multiplies the odds, and the first also brings the rare words' prior.
