@@ -102,8 +102,8 @@ class Corrections:
 
     def apply(
         self, matches: list[Match], keys: str, context: str, words: Sequence[Word]
-    ) -> tuple[list[Word], list[Correction]]:
-        """`words` as corrected, and the corrections that hold for them."""
+    ) -> list[Word]:
+        """`words` as corrected; none if no correction holds for them."""
         before = context_end(context)
 
         def is_exact(match: Match) -> bool:
@@ -113,31 +113,33 @@ class Corrections:
             return match.correction.scheme != ANYWHERE, is_exact(match), match.order
 
         fixed: list[Word] = []
-        applied = []
+        waiting: list[Word] = []  # they cut through a syllable, unless a neighbour joins them
         result = list(words)
         for match in sorted(matches, key=rank, reverse=True):
             correction, start = match.correction, match.start
-            new = Word(
-                correction.text,
-                tuple(correction.reading.split()),
-                start,
-                start + len(correction.keys),
-            )
+            reading = tuple(correction.reading.split())
+            new = Word(correction.text, reading, start, start + len(correction.keys))
             if any(word.start < new.end and new.start < word.end for word in fixed):
                 continue
-            changed = _spliced(result, new, keys)
+            run = _run_through(new, waiting)
+            changed = _spliced(result, run, keys)
+            if not changed:
+                waiting += [new] if correction.scheme != ANYWHERE else []
+                continue
             if correction.scheme == ANYWHERE:
                 cuts = {0, *(word.end for word in result)}
                 holds = len(correction.keys) >= _DISTINCT_KEYS or cuts >= {new.start, new.end}
             else:
-                holds = is_exact(match) or self._suits(
-                    context, correction, result, changed or result
-                )
-            if changed and holds:
-                fixed.append(new)
-                applied.append(correction)
+                holds = is_exact(match) or self._suits(context, correction, result, changed)
+            if holds:
+                fixed += run
+                waiting = [
+                    word
+                    for word in waiting
+                    if word.end <= run[0].start or word.start >= run[-1].end
+                ]
                 result = changed
-        return result, applied
+        return result if fixed else []
 
     def _ending(self, keys: str) -> list[Match]:
         lengths = {*self._lengths.get(keys[-_TAIL:], ()), *range(1, _TAIL)}
@@ -169,8 +171,19 @@ def _shared(first: str, second: str) -> int:
     return len(commonprefix([first, second]))  # noqa: RUF071 - these are keys, not paths
 
 
-def _spliced(words: list[Word], new: Word, keys: str) -> list[Word]:
-    """`words` with `new` over its span; none if that would cut through a syllable."""
+def _run_through(word: Word, others: list[Word]) -> list[Word]:
+    """`word` and as many of the others as join it end to end."""
+    run = [word]
+    while before := [other for other in others if other.end == run[0].start]:
+        run.insert(0, before[0])
+    while after := [other for other in others if other.start == run[-1].end]:
+        run.append(after[0])
+    return run
+
+
+def _spliced(words: list[Word], run: list[Word], keys: str) -> list[Word]:
+    """`words` with `run` over its span; none if that would cut through a syllable."""
+    start, end = run[0].start, run[-1].end
 
     def pieces(wanted: Callable[[Word], bool]) -> list[Word]:
         return [
@@ -180,10 +193,10 @@ def _spliced(words: list[Word], new: Word, keys: str) -> list[Word]:
             if wanted(piece)
         ]
 
-    head = pieces(lambda word: word.end <= new.start)
-    tail = pieces(lambda word: word.start >= new.end)
+    head = pieces(lambda word: word.end <= start)
+    tail = pieces(lambda word: word.start >= end)
     head_end, tail_start = head[-1].end if head else 0, tail[0].start if tail else len(keys)
-    return [*head, new, *tail] if (head_end, tail_start) == (new.start, new.end) else []
+    return [*head, *run, *tail] if (head_end, tail_start) == (start, end) else []
 
 
 def _characters(word: Word, keys: str) -> list[Word]:

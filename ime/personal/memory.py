@@ -300,8 +300,8 @@ class Memory:
     ) -> Candidate | None:
         matches = [m for m in matches if m.correction.text not in self._shortlist.hidden]
         offered = first.words() or [Word(first.text, (), 0, first.end)]
-        corrected, applied = self._corrections.apply(matches, keys, context, offered)
-        if not applied:
+        corrected = self._corrections.apply(matches, keys, context, offered)
+        if not corrected:
             return None
         text = joined(corrected).text
         if text == first.text:

@@ -104,6 +104,13 @@ def test_a_correction_is_right_the_next_time_and_after_a_restart(typist, start, 
     assert typist.first(keys) == start().first(keys) == text
 
 
+def test_a_correction_may_cut_the_keys_elsewhere(typist, start):
+    words = [Word("西", ("xi",), 0, 2), Word("啊", ("a",), 2, 3), Word("嗯", ("n",), 3, 4)]
+    first = typist.candidate("xian", "先")
+    typist.backend.memory.learn("", "xian", [Choice(words, True)], first.words())
+    assert next(start().backend.memory.arrange("xian", "", [first])).text == "西啊嗯"
+
+
 def test_the_latest_correction_holds(typist, start):
     typist.type("shi{Pick:市}")
     typist.type("shi{Pick:事}")
