@@ -51,7 +51,8 @@ def _map(file: Path, stamp: str) -> Arrays:
         memory = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
     arrays: Arrays = {}
     for name, (descr, shape) in head["arrays"].items():
-        dtype = descr_to_dtype(descr if isinstance(descr, str) else [tuple(row) for row in descr])
+        fields: Any = descr if isinstance(descr, str) else [tuple(row) for row in descr]
+        dtype = descr_to_dtype(fields)
         offset += -offset % _ALIGNMENT
         arrays[name] = np.frombuffer(memory, dtype, int(np.prod(shape)), offset).reshape(shape)
         offset += arrays[name].nbytes

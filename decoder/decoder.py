@@ -30,6 +30,8 @@ from qiaopin.lm.trie import code_points, text_of
 
 MAX_PATHS = 16
 _STYLE_CHARACTERS = 60  # that tell whether the context is in the user's usual style
+_SLIP = int(Kind.SLIP)
+_DOUBTFUL_WORDS = 5
 _CONTEXT_CHARACTERS = 12  # enough to cut the last two words reliably
 
 
@@ -47,7 +49,7 @@ class LeadingWord(NamedTuple):
 
 
 def _has_slip(path: Path) -> bool:
-    return Kind.SLIP in path.pieces["kind"].tolist()
+    return _SLIP in path.pieces["kind"].tolist()
 
 
 class Decoder:
@@ -91,7 +93,7 @@ class Decoder:
         if context != self._context:
             self._begin(context)
         if not keys.startswith(graph.keys):
-            graph.cut_back(len(commonprefix([keys, graph.keys])))
+            graph.cut_back(len(commonprefix([keys, graph.keys])))  # noqa: RUF071
             self._leading.clear()
         kept = len(graph.keys)
         if kept == len(keys):
@@ -145,20 +147,30 @@ class Decoder:
     def leading_words(self, best: Path | None) -> Iterator[LeadingWord]:
         """Words for the start of the keys: the longest first, and of those the likeliest.
 
-        They end where the best path or valid pinyin cuts the keys. Valid until the next search.
+        They end where the best path or valid pinyin cuts the keys. A doubtful cut gives only its
+        first few until the others have had their turn. Valid until the next search.
         """
         last = self._graph.last_column()
         leads = self._lattice.columns["leads"][: last + 1].nonzero()[0].tolist()
         cuts = best.pieces["column"].tolist() if best else []
+        kinds = best.pieces["kind"].tolist() if best else []
+        sure_cuts = cuts[: kinds.index(_SLIP)] if _SLIP in kinds else [*cuts, last]
         ends = {last if column == last + UNFINISHED else column for column in leads}
+        postponed = []
         for column in sorted(ends, reverse=True):
-            if not (column == last or column in cuts or self._graph.is_valid_cut(column)):
-                continue
-            words = self._leading_words(column + UNFINISHED if column == last else column, column)
-            for index in range(len(words)):
-                _, end, prefix, tier, text_start, text_end = words.item(index)
-                text = text_of(self._lexicons[tier].text[text_start:text_end])
-                yield LeadingWord(text, self._reading(end, prefix, tier), column_offset(end))
+            if column == last or column in cuts or self._graph.is_valid_cut(column):
+                words = self._leading_words(column + UNFINISHED * (column == last), column)
+                count = len(words) if column in sure_cuts else _DOUBTFUL_WORDS
+                yield from self._spelt_out(words[:count])
+                postponed.append(words[count:])
+        for words in postponed:
+            yield from self._spelt_out(words)
+
+    def _spelt_out(self, words: NDArray[np.void]) -> Iterator[LeadingWord]:
+        for index in range(len(words)):
+            _, end, prefix, tier, text_start, text_end = words.item(index)
+            text = text_of(self._lexicons[tier].text[text_start:text_end])
+            yield LeadingWord(text, self._reading(end, prefix, tier), column_offset(end))
 
     def _begin(self, context: str) -> None:
         self._context = context

@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.decoder.user_layer import Habits
+from qiaopin.lm.kernels import as_int, bare_kernel
 from qiaopin.lm.ngram.table import NO_PAIR, NgramTable, step
 from qiaopin.lm.ngram.vocabulary import END, MARKERS, START, UNKNOWN
 
@@ -17,24 +17,24 @@ _PAIR_PICK = 0.5  # what each pick of a pair takes off its cost
 _MOST_PAIR_PICKS = 3.0
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def believed(count: float, picks: float) -> float:
     """`count` includes the picks. The first may be a stray one, so only its correction holds."""
     return max(count - min(picks, 1.0), 0.0)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def repeated_picks(count: float, picks: float) -> float:
     """The picks after the first. They count less for what is mostly right without one."""
     return (picks - 1) * picks / max(count, picks) if picks > 1 else 0.0
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def discounted(count: float) -> float:
     return count * count / (count + _DISCOUNT)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def pair_slot(pairs: NDArray[np.void], first: int, second: int) -> int:
     """Where the pair is, or else the free slot where it belongs."""
     mask = len(pairs) - 1
@@ -44,7 +44,7 @@ def pair_slot(pairs: NDArray[np.void], first: int, second: int) -> int:
     return slot
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def word_cost(
     ngrams: NgramTable, habits: Habits, last: int, pair: int, word: int, own_cost: float
 ) -> tuple[float, float, int]:
@@ -75,12 +75,12 @@ def word_cost(
     return cost + strength * change, picked, next_pair
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def text_cost(ngrams: NgramTable, habits: Habits, words: NDArray[np.int32]) -> float:
     """Of a text that the model's cutter has cut. What picks add is left out."""
-    total, last, pair = 0.0, np.int64(START), np.int64(NO_PAIR)
+    total, last, pair = 0.0, as_int(START), as_int(NO_PAIR)
     for word in words:
-        cost, _, pair = word_cost(ngrams, habits, last, pair, np.int64(word), 0.0)
+        cost, _, pair = word_cost(ngrams, habits, last, pair, as_int(word), 0.0)
         total += cost
-        last, pair = (np.int64(START), np.int64(NO_PAIR)) if word == END else (np.int64(word), pair)
+        last, pair = (as_int(START), as_int(NO_PAIR)) if word == END else (as_int(word), pair)
     return total

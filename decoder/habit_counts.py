@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.decoder.edge_cost import believed, discounted, pair_slot, repeated_picks
 from qiaopin.decoder.user_layer import HABIT, PAIR, Habits
+from qiaopin.lm.kernels import as_int, bare_kernel
 from qiaopin.lm.ngram.vocabulary import MARKERS
 
 _FIRST_WORD = len(MARKERS)
@@ -49,7 +49,7 @@ class HabitCounts:
         self.tallies = tallies
         self.weights = Weights()
         self.habits = Habits(np.zeros(len(tallies), HABIT), pairs)
-        self._room = len(pairs) * 2 // 3 - np.count_nonzero(pairs["first"])
+        self._room = len(pairs) * 2 // 3 - int(np.count_nonzero(pairs["first"]))
         self._weighed_total = 0.0
         self._total = self._written = float(tallies["written"].sum())
 
@@ -71,7 +71,7 @@ class HabitCounts:
         """Add `changes` (PAIR), or let them replace what was typed. Then call `weigh`."""
         if len(changes) > self._room:
             old = self.habits.pairs
-            size = 1 << int(2 * (np.count_nonzero(old["first"]) + len(changes))).bit_length()
+            size = 1 << (2 * (int(np.count_nonzero(old["first"])) + len(changes))).bit_length()
             self.habits = self.habits._replace(pairs=np.zeros(max(size, 1 << 12), PAIR))
             self._room = len(self.habits.pairs) * 2 // 3
             self.tallies["followed"] = self.tallies["kept"] = 0
@@ -106,7 +106,7 @@ def _extended(array: NDArray[np.void], more: int) -> NDArray[np.void]:
     return np.concatenate([array.view(np.uint8), zeros]).view(array.dtype)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _count_pairs(
     pairs: NDArray[np.void], tallies: NDArray[np.void], changes: NDArray[np.void], replace: bool
 ) -> int:
@@ -116,7 +116,7 @@ def _count_pairs(
         change = changes[index]
         if not change.first:
             continue
-        pair = pairs[pair_slot(pairs, np.int64(change.first), np.int64(change.second))]
+        pair = pairs[pair_slot(pairs, as_int(change.first), as_int(change.second))]
         added += pair.first == 0
         old = believed(pair.written + pair.typed, pair.picks)
         pair.first, pair.second = change.first, change.second
@@ -129,7 +129,7 @@ def _count_pairs(
     return added
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _weigh(
     habits: NDArray[np.void],
     tallies: NDArray[np.void],

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.decoder.edge_cost import word_cost
@@ -13,6 +12,7 @@ from qiaopin.decoder.search import Lexicons
 from qiaopin.decoder.spelling_table import Kind
 from qiaopin.decoder.syllable_graph import COLUMNS_PER_KEY, UNFINISHED
 from qiaopin.decoder.user_layer import Habits
+from qiaopin.lm.kernels import as_int, bare_kernel
 from qiaopin.lm.ngram.table import NgramTable, step
 from qiaopin.lm.ngram.vocabulary import END, LATIN, LIST, UNKNOWN
 
@@ -84,7 +84,7 @@ def new_readout(paths: int) -> Readout:
     )
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def best_paths(
     lattice: Lattice,
     lexicons: Lexicons,
@@ -101,11 +101,11 @@ def best_paths(
     for column in (last, last + UNFINISHED):
         for index in range(lattice.columns[column].states):
             state = lattice.states[column, index]
-            word = np.int64(state.last if state.last < len(ngrams.unigram) else UNKNOWN)
+            word = as_int(state.last if state.last < len(ngrams.unigram) else UNKNOWN)
             chance = ending.floor
             for marker in range(END, LIST + 1):
                 chance += math.exp(
-                    -math.log(10) * step(ngrams, word, np.int64(state.pair), marker)[0]
+                    -math.log(10) * step(ngrams, word, as_int(state.pair), marker)[0]
                 )
             end_cost = -weight * math.log10(chance)
             for rank in range(state.paths):
@@ -135,7 +135,7 @@ def best_paths(
     return count
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _trace(lattice: Lattice, lexicons: Lexicons, out: Readout, number: int) -> None:
     ranked = out.ranked[number]
     column, state, rank = ranked.column, ranked.state, ranked.rank
@@ -170,7 +170,7 @@ def _trace(lattice: Lattice, lexicons: Lexicons, out: Readout, number: int) -> N
     ranked.first_piece, ranked.text_start = first_piece, text_end
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def leading_words(
     lattice: Lattice,
     lexicons: Lexicons,
@@ -205,9 +205,9 @@ def leading_words(
                     ngram_cost, user_cost, _pair = word_cost(
                         ngrams,
                         habits,
-                        np.int64(origin.last),
-                        np.int64(origin.pair),
-                        np.int64(entry.word),
+                        as_int(origin.last),
+                        as_int(origin.pair),
+                        as_int(entry.word),
                         np.float64(entry.cost),
                     )
                     if user_cost <= 0 and count < len(out):

@@ -1,12 +1,10 @@
 """Beam Viterbi search: filling the lattice's columns, one after another.
 
 For a column: extend the word prefixes by the syllables that end there, take the words that they
-complete, and join each to the states where it starts. The kernels allocate nothing, so they are
-compiled without reference counting.
+complete, and join each to the states where it starts.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.decoder.edge_cost import word_cost
@@ -15,6 +13,7 @@ from qiaopin.decoder.lexicon import Lexicon
 from qiaopin.decoder.spelling_table import Kind
 from qiaopin.decoder.syllable_graph import COLUMNS_PER_KEY
 from qiaopin.decoder.user_layer import Habits
+from qiaopin.lm.kernels import as_int, bare_kernel
 from qiaopin.lm.ngram.table import NgramTable
 from qiaopin.lm.ngram.vocabulary import LATIN
 
@@ -26,7 +25,7 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 _LEADING_SPELLING_COST = 2.5  # a word at the start, spelt this well, is always on offer
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def fill_columns(
     lattice: Lattice,
     beam: Beam,
@@ -44,7 +43,7 @@ def fill_columns(
     for column in range(first, last + 1):
         if column % COLUMNS_PER_KEY == 1:
             floor = np.inf
-        found = np.int64(0)
+        found = as_int(0)
         while next_step < len(steps) and steps[next_step].target == column:
             found, floor = _follow(
                 lattice, beam, lexicons, spelling_costs, steps[next_step], found, floor
@@ -54,7 +53,7 @@ def fill_columns(
         _join_words(lattice, beam, lexicons, ngrams, habits, column)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _follow(
     lattice: Lattice,
     beam: Beam,
@@ -89,7 +88,7 @@ def _follow(
             if old.kind == step.kind == _ABBREVIATED:
                 spelling += ABBREVIATING_ON
         nodes = lexicons[tier].nodes
-        child, end = np.int64(nodes[node].first_child), np.int64(nodes[node + 1].first_child)
+        child, end = as_int(nodes[node].first_child), as_int(nodes[node + 1].first_child)
         high = end
         while child < high:
             middle = (child + high) >> 1
@@ -114,12 +113,12 @@ def _follow(
     return found, floor
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _bin(lattice: Lattice, excess: float, margin: float) -> int:
     return int(max(excess, 0.0) / margin * len(lattice.histogram))
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _margin_for(lattice: Lattice, count: int, margin: float) -> float:
     """Narrow `margin` to about the first `count` of the histogram, and empty the histogram."""
     bins = len(lattice.histogram)
@@ -131,7 +130,7 @@ def _margin_for(lattice: Lattice, count: int, margin: float) -> float:
     return margin * kept / bins
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _keep_prefixes(lattice: Lattice, beam: Beam, column: int, found: int, floor: float) -> None:
     margin = beam.prefix_margin
     if found > beam.prefixes:
@@ -151,7 +150,7 @@ def _keep_prefixes(lattice: Lattice, beam: Beam, column: int, found: int, floor:
     lattice.columns[column].prefixes = kept
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _edge_limit(lattice: Lattice, beam: Beam, lexicons: Lexicons, column: int) -> float:
     """The estimate below which a word that ends in `column` is worth its n-gram look-ups."""
     floor = np.inf
@@ -172,7 +171,7 @@ def _edge_limit(lattice: Lattice, beam: Beam, lexicons: Lexicons, column: int) -
     return floor + _margin_for(lattice, beam.edges, beam.edge_margin)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _join_words(
     lattice: Lattice,
     beam: Beam,
@@ -215,7 +214,7 @@ def _join_words(
                 if beaten or state.cost + estimate >= limit:
                     continue
                 ngram_cost, user_cost, pair = word_cost(
-                    ngrams, habits, np.int64(state.last), np.int64(state.pair), word, own_cost
+                    ngrams, habits, as_int(state.last), as_int(state.pair), word, own_cost
                 )
                 cost = prefix.spelling + own_cost + ngram_cost + user_cost
                 if not state.cost + cost < here.best + beam.state_margin:
@@ -234,7 +233,7 @@ def _join_words(
                         new.prefix, new.state, new.rank = place, origin, rank
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _state_for(lattice: Lattice, column: int, last: int, pair: int, cost: float) -> int:
     """The state that a path of `cost` arrives in, made if need be; -1 if the beam has no room."""
     here, states = lattice.columns[column], lattice.states
@@ -257,7 +256,7 @@ def _state_for(lattice: Lattice, column: int, last: int, pair: int, cost: float)
     return worst
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _slot_for(lattice: Lattice, column: int, index: int, text_hash: np.uint64, cost: float) -> int:
     """Make room for a path among its state's; -1 if it is too dear or its text is there cheaper."""
     state, paths = lattice.states[column, index], lattice.paths

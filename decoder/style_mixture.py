@@ -8,19 +8,19 @@ without.
 import math
 
 import numpy as np
-from numba import njit
 
 from qiaopin.decoder.edge_cost import word_cost
 from qiaopin.decoder.lattice import MAX_KEYS, Lattice
 from qiaopin.decoder.readout import Readout
 from qiaopin.decoder.user_layer import Habits
+from qiaopin.lm.kernels import as_int, bare_kernel
 from qiaopin.lm.ngram.table import NgramTable
 
 PATHS = 8  # that are judged, at least
 SLACK = 1.5  # a path this much further behind may still come out ahead
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def mix_styles(
     lattice: Lattice, ngrams: NgramTable, habits: Habits, out: Readout, count: int
 ) -> None:
@@ -29,12 +29,12 @@ def mix_styles(
     wholly = Habits(habits.words, habits.pairs, habits.odds, 1.0)
     for number in range(count):
         ranked, pieces = out.ranked[number], out.pieces[number]
-        last, pair = np.int64(lattice.states[0, 0].last), np.int64(lattice.states[0, 0].pair)
+        last, pair = as_int(lattice.states[0, 0].last), as_int(lattice.states[0, 0].pair)
         change, text_start = 0.0, -1
         for place in range(ranked.first_piece, MAX_KEYS):
             piece = pieces[place]
             if piece.text_start != text_start:
-                word, own_cost = np.int64(piece.word), np.float64(piece.reading_cost)
+                word, own_cost = as_int(piece.word), np.float64(piece.reading_cost)
                 change += word_cost(ngrams, wholly, last, pair, word, own_cost)[0]
                 plain, _, pair = word_cost(ngrams, without, last, pair, word, own_cost)
                 change, last, text_start = change - plain, word, piece.text_start

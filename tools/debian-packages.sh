@@ -16,7 +16,7 @@ for name in "$@"; do
     case $name in
     window)
         wanted="$wanted $WINDOW"
-        [ -n "$(fc-list :lang=zh-cn 2>/dev/null)" ] || wanted="$wanted fonts-wqy-microhei"
+        [ -n "$(fc-list :lang=zh-cn 2>/dev/null)" ] || wanted="$wanted fonts-noto-cjk"
         ;;
     tests) wanted="$wanted $TESTS" ;;
     *) wanted="$wanted $name" ;;

@@ -12,7 +12,7 @@ from qiaopin.decoder.text.reading_rules import SURNAMES, all_rules
 from qiaopin.decoder.text.segmenter import Offsets
 from qiaopin.decoder.text.tagger import Labels
 from qiaopin.decoder.text.user_words import Numbers, UserWords
-from qiaopin.lm.sequence.integers import as_int
+from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import (
     LENGTH,

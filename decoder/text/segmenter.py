@@ -7,8 +7,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from qiaopin.data.array_files import Arrays
+from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.forward_backward import forward_backward, to_odds
-from qiaopin.lm.sequence.integers import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.packed_scores import unpack
 from qiaopin.lm.sequence.string_table import (

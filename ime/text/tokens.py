@@ -13,7 +13,7 @@ from numba.core.types import ExternalFunction, float64, intc, intp, void
 from numpy.typing import NDArray
 
 from qiaopin.decoder.text.segmenter import Offsets
-from qiaopin.lm.sequence.integers import as_int
+from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.key_table import ODD
 from qiaopin.lm.sequence.string_table import Strings, Symbols
 

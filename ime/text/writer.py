@@ -11,7 +11,7 @@ from qiaopin.decoder.text.segmenter import Offsets
 from qiaopin.ime.text import layouts
 from qiaopin.ime.text.layouts import AS_IT_IS, FOR_CSV, FOR_JSON, Cell, layout_of
 from qiaopin.ime.text.tokens import Analysis, Depth
-from qiaopin.lm.sequence.integers import as_int
+from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.string_table import Symbols, code_points, pack_strings
 from qiaopin.lm.tagging.tag_set import UNIVERSAL_TAGS, WHITESPACE_TAG
 from qiaopin.lm.tagging.units import BREAK, SPACE, is_among, kind_of

@@ -70,7 +70,7 @@ def read_arpa(file: Path, words: Sequence[str]) -> BackoffModel:
         level = Level(*map(np.asarray, column))
         if model:
             has_history = find(model[-1].ngrams, history_of(level.ngrams))[1]
-            level = Level(*(values[has_history] for values in level))
+            level = level.only(has_history)
         if not len(level.ngrams):
             break
         model.append(_merged(level))

@@ -1,5 +1,6 @@
 """A back-off model as sorted arrays: the form in which models are estimated and changed."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,9 @@ class Level(NamedTuple):
     cost: NDArray[np.float32]  # of the last word after the others
     backoff: NDArray[np.float32]  # added when a word is not listed after this n-gram
 
+    def only(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "Level":
+        return Level(self.ngrams[chosen], self.cost[chosen], self.backoff[chosen])
+
 
 BackoffModel = list[Level]  # unigrams first
 
@@ -28,12 +32,12 @@ def make_level(ngrams: Ngrams, probability: NDArray[np.floating]) -> Level:
     return Level(ngrams, cost_of(probability), np.zeros(len(ngrams), np.float32))
 
 
-def cost_of(probability: NDArray[np.floating]) -> NDArray[np.float32]:
-    return (-np.log10(np.maximum(probability, 10**-NEVER))).astype(np.float32)
+def cost_of(probability: NDArray[np.number]) -> NDArray[np.float32]:
+    return np.asarray(-np.log10(np.maximum(probability, 10**-NEVER)), np.float32)
 
 
 def probability_of(cost: NDArray[np.floating]) -> NDArray[np.float64]:
-    return np.exp(cost.astype(np.float64) * -np.log(10))
+    return np.exp(cost.astype(np.float64) * -math.log(10))
 
 
 def history_of(ngrams: Ngrams) -> Ngrams:

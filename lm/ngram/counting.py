@@ -21,7 +21,7 @@ MAX_DISTINCT = 30_000_000  # trigrams held at once, 16 bytes each; past it the r
 
 class Counts(NamedTuple):
     ngrams: Ngrams  # sorted and distinct
-    count: NDArray[np.int64]
+    times: NDArray[np.int64]
 
 
 def tally(ngrams: Ngrams, count: NDArray[np.int64] | None = None) -> Counts:
@@ -44,16 +44,16 @@ def trigrams_of(words: NDArray[np.int32]) -> Ngrams:
     earlier = np.concatenate([[START], previous])[:-1]
     earlier[previous == START] = START
     trigrams: Ngrams = (earlier << WORD_BITS | previous) << WORD_BITS | current
-    return trigrams[(previous != START) | (current != END)]
+    return np.compress((previous != START) | (current != END), trigrams)
 
 
 def counts_by_order(trigrams: Counts, order: int) -> list[Counts]:
     """The counts of each order from 1 up. A sentence's first word is in no trigram."""
     lower = [
-        tally(last_words(trigrams.ngrams, size), trigrams.count) for size in range(1, MAX_ORDER)
+        tally(last_words(trigrams.ngrams, size), trigrams.times) for size in range(1, MAX_ORDER)
     ]
     full = trigrams.ngrams >> WORD_BITS != START << WORD_BITS | START
-    return [*lower, Counts(trigrams.ngrams[full], trigrams.count[full])][:order]
+    return [*lower, Counts(trigrams.ngrams[full], trigrams.times[full])][:order]
 
 
 def chunks_of(lines: Iterable[str]) -> Iterator[str]:
@@ -92,7 +92,7 @@ def count_files(
 
 
 def _bounded(counts: Counts) -> Counts:
-    if len(counts.count) <= MAX_DISTINCT:
+    if len(counts.times) <= MAX_DISTINCT:
         return counts
-    kept = counts.count > np.partition(counts.count, -MAX_DISTINCT)[-MAX_DISTINCT]
-    return Counts(counts.ngrams[kept], counts.count[kept])
+    kept = counts.times > np.partition(counts.times, -MAX_DISTINCT)[-MAX_DISTINCT]
+    return Counts(counts.ngrams[kept], counts.times[kept])

@@ -1,5 +1,7 @@
 """Interpolated modified Kneser-Ney smoothing (Chen and Goodman, 1998), in back-off form."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,10 +47,10 @@ def kneser_ney(counts: list[Counts], vocabulary_size: int) -> BackoffModel:
 def _continuation_counts(counts: list[Counts]) -> list[Counts]:
     """Below the top order, an n-gram counts the different words that come before it."""
     adjusted = []
-    for order, (own, longer) in enumerate(zip(counts, counts[1:], strict=False), 1):
+    for order, (own, longer) in enumerate(pairwise(counts), 1):
         seen = tally(last_words(longer.ngrams, order))
-        count = own.count.copy()  # stays for what opens a sentence, as nothing comes before it
-        count[np.searchsorted(own.ngrams, seen.ngrams)] = seen.count
+        count = own.times.copy()  # stays for what opens a sentence, as nothing comes before it
+        count[np.searchsorted(own.ngrams, seen.ngrams)] = seen.times
         adjusted.append(Counts(own.ngrams, count))
     return [*adjusted, counts[-1]]
 

@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.kernels import as_int, bare_kernel
 from qiaopin.lm.ngram.backoff import (
     NEVER,
     WORD_BITS,
@@ -69,7 +70,9 @@ def _pieces(source: Source, words: Sequence[str]) -> Strings:
     """Each word as words that the source knows. An unknown marker has none."""
     costs = np.where(source.known, source.model[0].cost, np.inf).astype(np.float32)
     lacking = np.flatnonzero(~source.known[len(MARKERS) :]) + len(MARKERS)
-    pieces, _ends = cut(build_cutter(words, costs), "".join(f"{words[w]}\n" for w in lacking))
+    pieces, _ends = cut(
+        build_cutter(words, costs), "".join(f"{words[w]}\n" for w in lacking.tolist())
+    )
     owners = lacking[np.cumsum(pieces == END)[pieces != END]]
     pieces = pieces[pieces != END]
     pieces = np.where(
@@ -86,7 +89,7 @@ def _spelt_costs(
     table: NgramTable, pieces: Strings, ngrams: Ngrams, order: int
 ) -> NDArray[np.float32]:
     costs = np.zeros(len(ngrams), np.float32)
-    history, last, pair = np.int64(-1), np.int64(-1), np.int64(NO_PAIR)
+    history, last, pair = as_int(-1), as_int(-1), as_int(NO_PAIR)
     for index, ngram in enumerate(ngrams):
         if ngram >> WORD_BITS != history:
             history, last, pair = ngram >> WORD_BITS, -1, NO_PAIR
@@ -96,7 +99,7 @@ def _spelt_costs(
     return costs
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _spell(
     table: NgramTable, pieces: Strings, last: int, pair: int, ngram: int
 ) -> tuple[float, int, int]:
@@ -105,7 +108,7 @@ def _spell(
         return NEVER, -1, NO_PAIR
     total = 0.0
     for place in range(pieces.first[word], pieces.first[word + 1]):
-        piece = np.int64(pieces.symbols[place])
+        piece = as_int(pieces.symbols[place])
         cost, pair = step(table, last, pair, piece)
         total, last = total + cost, piece
     return total, last, pair
@@ -164,5 +167,5 @@ def prune(model: BackoffModel, limit: int) -> BackoffModel:
     least = np.partition(np.concatenate(worths), -limit - 1)[-limit - 1]
     pruned = model[:1]
     for level, worth in zip(model[1:], worths, strict=True):
-        _append_level(pruned, Level(*(values[worth > least] for values in level)))
+        _append_level(pruned, level.only(worth > least))
     return pruned

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.kernels import as_int, bare_kernel
 from qiaopin.lm.ngram.backoff import (
     MAX_ORDER,
     NEVER,
@@ -51,7 +52,7 @@ def pack_model(model: BackoffModel) -> NgramTable:
 
 
 def pack_table(
-    unigram: NDArray[np.float32],
+    unigram: NDArray[np.floating],
     followers: NDArray[np.integer],
     backoff: NDArray[np.float32],
     words: NDArray[np.integer],
@@ -95,9 +96,9 @@ def unpack_model(table: NgramTable) -> BackoffModel:
     return [level for level in levels if len(level.ngrams)]
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def _find(table: NgramTable, history: int, word: int) -> int:
-    low, end = np.int64(table.first[history]), np.int64(table.first[history + 1])
+    low, end = as_int(table.first[history]), as_int(table.first[history + 1])
     size = end - low
     if size == 0:
         return -1
@@ -109,7 +110,7 @@ def _find(table: NgramTable, history: int, word: int) -> int:
     return low if table.entries[low] >> _COST_BITS == word else -1
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@bare_kernel
 def step(table: NgramTable, last: int, pair: int, word: int) -> tuple[float, int]:
     """The cost of `word` after `last`, and the pair to go on with.
 
@@ -117,8 +118,8 @@ def step(table: NgramTable, last: int, pair: int, word: int) -> tuple[float, int
     them, so that paths which differ only there merge. `last` is -1 for no history at all.
     """
     if last < 0:
-        return np.float64(table.unigram[word]), np.int64(NO_PAIR)
-    next_pair = np.int64(NO_PAIR)
+        return np.float64(table.unigram[word]), as_int(NO_PAIR)
+    next_pair = as_int(NO_PAIR)
     place = _find(table, last, word)
     if place >= 0:
         cost = (table.entries[place] & ((1 << _COST_BITS) - 1)) * _COST_STEP
@@ -141,7 +142,7 @@ def ngram_costs(table: NgramTable, ngrams: Ngrams, order: int) -> NDArray[np.flo
     """The cost of each n-gram's last word after its others."""
     costs = np.empty(len(ngrams), np.float32)
     for index, ngram in enumerate(ngrams):
-        last, pair = np.int64(-1), np.int64(NO_PAIR)
+        last, pair = as_int(-1), as_int(NO_PAIR)
         for shift in range(order - 1, -1, -1):
             word = ngram >> WORD_BITS * shift & WORD_MASK
             costs[index], pair = step(table, last, pair, word)

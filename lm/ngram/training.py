@@ -18,7 +18,6 @@ from qiaopin.lm.ngram.backoff import (
     WORD_BITS,
     WORD_MASK,
     BackoffModel,
-    Level,
     cost_of,
 )
 from qiaopin.lm.ngram.blocks import from_blocks, to_blocks
@@ -118,8 +117,7 @@ def save_model(output: Path, word_list: WordList, model: BackoffModel) -> None:
     for order, level in enumerate(model, 1):
         shifts = range(0, WORD_BITS * order, WORD_BITS)
         ngrams = np.sum([new_ids[level.ngrams >> s & WORD_MASK] << s for s in shifts], axis=0)
-        by_id = np.argsort(ngrams)
-        renumbered.append(Level(ngrams[by_id], level.cost[by_id], level.backoff[by_id]))
+        renumbered.append(level._replace(ngrams=ngrams).only(np.argsort(ngrams)))
     unigram = renumbered[0].cost[len(MARKERS) :]
     np.minimum(unigram, _WORST_UNIGRAM_COST, out=unigram)
     rows = [

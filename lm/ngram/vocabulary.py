@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.kernels import as_int
 from qiaopin.lm.trie import build_trie, code_points, pack_texts
 
 # The first ids of every vocabulary. Each stands for a whole kind of text that is not hanzi.
@@ -98,9 +99,9 @@ def _cut(cutter: Cutter, text: NDArray[np.int32]) -> tuple[NDArray[np.int32], ND
         best[start] = best[start + 1] + _UNKNOWN_COST
         words[start] = marker[text[start]] if text[start] < len(marker) else UNKNOWN
         ends[start] = start + 1
-        node = np.int64(0)
+        node = as_int(0)
         for end in range(start + 1, size + 1):
-            node = _child(symbol, first_child, node, np.int64(text[end - 1]))
+            node = _child(symbol, first_child, node, as_int(text[end - 1]))
             if node < 0:
                 break
             if cost_at[node] + best[end] < best[start]:

@@ -37,7 +37,7 @@ def channel_sizes(inputs: Inputs) -> NDArray[np.float32]:
     inputs, and their weights get a finer grid.
     """
     sizes = (np.sqrt(np.diag(inputs.products)) * inputs.peak + 1e-12) ** 0.35
-    return np.clip(sizes / np.median(sizes), 0.7, 6).astype(np.float32)
+    return np.asarray(np.clip(sizes / np.median(sizes), 0.7, 6), np.float32)
 
 
 def quantise_for(weights: NDArray[np.float32], step: float, inputs: Inputs) -> Quantised:

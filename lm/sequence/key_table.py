@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.sequence.integers import as_int
+from qiaopin.lm.kernels import as_int
 
 # One array: the bucket count, the slot count, the buckets' 16-bit shifts, then the slots.
 # A slot holds its key's high 40 bits and a value, so a false match is a one in 10^12 chance.

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.sequence.integers import as_int
+from qiaopin.lm.kernels import as_int
 
 STEPS_PER_NAT = 16  # weights are stored as whole multiples of 1/16 of a natural log unit
 MAX_STEPS = 500  # for one weight; 65 of them add up without overflow

@@ -96,7 +96,7 @@ def merge_votes(
     # Row 0 stays empty, as the row of entry 0.
     alike = np.where(
         has_own,
-        _FIRST_ENTRY**2 + np.arange(len(has_own)),
+        _FIRST_ENTRY**2 + np.arange(len(votes) - _FIRST_ENTRY),
         in_lexicon * (by_class * _FIRST_ENTRY + by_hint),
     )
     _kinds, entries, rows = np.unique(alike, return_index=True, return_inverse=True)

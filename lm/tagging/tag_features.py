@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.sequence.integers import as_int
+from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, value_of
 from qiaopin.lm.tagging.units import BREAK, KIND_COUNT, SPACE, kind_of

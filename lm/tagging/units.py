@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.sequence.integers import as_int
+from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, code_points
 
 HANZI, NUMERAL, NUMBER, LETTER, LATIN, ADDRESS, EMOJI, PUNCTUATION, SPACE, BREAK, MARK = range(11)

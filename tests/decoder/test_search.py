@@ -177,6 +177,13 @@ def test_words_follow_the_sentences_longest_first(converter):
     assert {("西安", 4), ("先", 4), ("西", 2)} <= {(c.text, c.end) for c in candidates}
 
 
+def test_a_doubtful_cut_does_not_bury_the_others():
+    candidates = Converter(Decoder(load_model(), spelling_table())).convert("qinajian").candidates()
+    texts = [candidate.text for candidate in candidates]
+    assert max(texts.index("起"), texts.index("亲")) < 30
+    assert "骎" in texts
+
+
 def test_the_lattice_holds_its_limit_and_refuses_more(converter):
     keys = "nihao" * (MAX_KEYS // 5)
     assert next(converter.convert(keys).candidates()).text == "你好" * (MAX_KEYS // 5)

@@ -97,8 +97,8 @@ def test_counting_drops_the_rarest_past_its_bound(tmp_path, monkeypatch):
     whole = counting.count_files([file], CUTTER, tmp_path)
     monkeypatch.setattr(counting, "MAX_DISTINCT", 40)
     bounded = counting.count_files([file], CUTTER, tmp_path)
-    assert 0 < len(bounded.count) <= 40
-    assert sorted(bounded.count) == sorted(whole.count)[-len(bounded.count) :]
+    assert 0 < len(bounded.times) <= 40
+    assert sorted(bounded.times) == sorted(whole.times)[-len(bounded.times) :]
 
 
 @pytest.mark.parametrize("limit", [10_000, 120, 15])

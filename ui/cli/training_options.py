@@ -41,7 +41,7 @@ def parts_of(files: Sequence[Path], weighted: Sequence[tuple[float, str]]) -> "l
 
 
 def _matching(patterns: str) -> list[Path]:
-    files = []
+    files: list[Path] = []
     for pattern in [patterns] if Path(patterns).is_file() else patterns.split(","):
         # Path.glob takes no absolute patterns.
         found = [pattern] if Path(pattern).is_file() else sorted(glob.glob(pattern))  # noqa: PTH207
