@@ -180,8 +180,7 @@ def test_words_follow_the_sentences_longest_first(converter):
 def test_a_doubtful_cut_does_not_bury_the_others():
     candidates = Converter(Decoder(load_model(), spelling_table())).convert("qinajian").candidates()
     texts = [candidate.text for candidate in candidates]
-    assert max(texts.index("起"), texts.index("亲")) < 30
-    assert "骎" in texts
+    assert max(texts.index("起"), texts.index("亲")) < texts.index("骎") // 3
 
 
 def test_the_lattice_holds_its_limit_and_refuses_more(converter):
