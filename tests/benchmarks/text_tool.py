@@ -20,6 +20,7 @@ import numpy as np
 import qiaopin
 from qiaopin.data.text_files import read_lines
 from qiaopin.data.treebanks import read_treebank
+from qiaopin.ime.comparison.text_models import f1
 
 SENTENCE = "上海浦东的开发与法制建设同步进行。"
 CHARACTERS = 1_000_000
@@ -48,17 +49,9 @@ def peers():
     }
 
 
-def spans(sentence, with_tags):
-    ends = np.cumsum([0, *(len(word.replace(" ", "")) for word, _ in sentence)]).tolist()
-    return {
-        (*span, with_tags and tag) for span, (_, tag) in zip(pairwise(ends), sentence, strict=True)
-    }
-
-
-def f1(gold, answers, with_tags):
-    pairs = list(zip(gold, answers, strict=True))
-    right = sum(len(spans(one, with_tags) & spans(other, with_tags)) for one, other in pairs)
-    return 200 * right / sum(len(one) + len(other) for one, other in pairs)
+def print_f1(name, gold, answers):
+    words, tags = (f1(gold, answers, with_tags=with_tags) for with_tags in (False, True))
+    print(f"  {name:<22}{words:7.2f}{tags:7.2f}")
 
 
 def accuracy(options):
@@ -70,9 +63,9 @@ def accuracy(options):
     print(f"F1 on gsd-{options.split}: words, words and tags (jieba has another word standard)")
     for name, inputs in ("qiaopin", texts), ("qiaopin, traditional", traditional):
         answers = [[(token.text, token.tag) for token in qiaopin.tag(text)] for text in inputs]
-        print(f"  {name:<22}{f1(gold, answers, False):7.2f}{f1(gold, answers, True):7.2f}")
+        print_f1(name, gold, answers)
     answers = [list(map(tuple, peers()["tag"]["jieba"](text))) for text in texts]
-    print(f"  {'jieba':<22}{f1(gold, answers, False):7.2f}{f1(gold, answers, True):7.2f}")
+    print_f1("jieba", gold, answers)
 
 
 def sample_lines(files):
