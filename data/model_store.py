@@ -16,6 +16,9 @@ from qiaopin.data.language import _
 
 SHIPPED_STORE = SHIPPED_MODELS / "typing.sqlite"
 FORMAT = 1
+MAX_BLOCK = 1 << 26  # integers
+MAX_UNPACKED = 1 << 30  # bytes, in all the blocks
+MAX_READINGS = 4_000_000  # rows of `words`
 
 _SCHEMA = """
 CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -69,15 +72,25 @@ def _compress(plane: bytes) -> bytes:
 
 
 def read_words(file: Path) -> list[WordRow]:
-    with _opened(file) as store:
+    with opened(file) as store:
+        if store.execute("SELECT count(*) FROM words").fetchone()[0] > MAX_READINGS:
+            raise damaged(file, f"words > {MAX_READINGS:,}")
         return list(map(WordRow._make, store.execute("SELECT * FROM words ORDER BY rowid")))
 
 
 def read_blocks(file: Path) -> Arrays:
     planes: dict[str, list[bytes]] = {}
-    with _opened(file) as store:
+    room = MAX_UNPACKED
+    with opened(file) as store:
         for name, packed in store.execute("SELECT name, packed FROM blocks ORDER BY name, byte"):
-            planes.setdefault(name, []).append(lzma.decompress(packed))
+            stream, most = lzma.LZMADecompressor(memlimit=MAX_BLOCK), min(MAX_BLOCK, room)
+            plane = stream.decompress(packed, most + 1)
+            if len(plane) > most:
+                raise damaged(file, f"{name} > {most:,}")
+            if not stream.eof:
+                raise lzma.LZMAError(f"{name} is cut short")
+            planes.setdefault(name, []).append(plane)
+            room -= len(plane)
     return {
         name: np.stack([np.frombuffer(plane, np.uint8) for plane in four], 1).view("<i4").ravel()
         for name, four in planes.items()
@@ -95,7 +108,7 @@ def require(file: Path) -> None:
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[sqlite3.Connection]:
+def opened(file: Path) -> Iterator[sqlite3.Connection]:
     require(file)
     try:
         with closing(sqlite3.connect(f"{file.resolve().as_uri()}?immutable=1", uri=True)) as store:

@@ -10,8 +10,8 @@ import numpy as np
 from qiaopin.data.array_files import Arrays
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
-from qiaopin.data.model_store import _opened as opened
 from qiaopin.data.model_store import damaged
+from qiaopin.data.model_store import opened as opened
 
 
 def add_network(file: Path, arrays: Arrays) -> None:

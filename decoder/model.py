@@ -14,10 +14,10 @@ from qiaopin.data.syllables import SYLLABLES, Reading
 from qiaopin.decoder.lexicon import Lexicon, build_lexicon, pack_readings
 from qiaopin.lm.ngram.blocks import from_blocks
 from qiaopin.lm.ngram.table import NgramTable
-from qiaopin.lm.ngram.vocabulary import Cutter, build_cutter
+from qiaopin.lm.ngram.vocabulary import LONGEST_WORD, Cutter, build_cutter
 from qiaopin.lm.trie import Strings, pack_texts, text_of
 
-_LAYOUT = 2  # of the cached arrays
+_LAYOUT = 3  # of the cached arrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +42,15 @@ class Model:
         return tuple(SYLLABLES[number] for number in symbols[first[word] : first[word + 1]])
 
 
-def load_model(file: Path | None = None) -> Model:
+def load_model(file: Path | None = None, cache: Path | None = None) -> Model:
     """Open a store, the shipped one by default. The first time unpacks it into the cache."""
     file = file or model_store.SHIPPED_STORE
     model_store.require(file)
     stamp = f"{_LAYOUT} {file.stat().st_size} {file.stat().st_mtime_ns}"
     name = hashlib.sha256(bytes(file.resolve())).hexdigest()[:16]
-    arrays = cached_arrays(cache_folder() / f"typing-{name}.arrays", stamp, lambda: _unpack(file))
+    arrays = cached_arrays(
+        (cache or cache_folder()) / f"typing-{name}.arrays", stamp, lambda: _unpack(file)
+    )
     return Model(
         NgramTable(*(arrays[f"ngrams.{field}"] for field in NgramTable._fields)),
         Lexicon(*(arrays[f"lexicon.{field}"] for field in Lexicon._fields)),
@@ -60,10 +62,20 @@ def load_model(file: Path | None = None) -> Model:
     )
 
 
+def _is_sound(row: model_store.WordRow) -> bool:
+    """A marker has no reading. Any other word has a syllable for each character."""
+    syllables = len(row.reading.split(" ")) if row.reading else len(row.text)
+    is_spaced = row.reading == " ".join(row.reading.split())
+    fits = isinstance(row.text, str) and 0 < len(row.text) == syllables <= LONGEST_WORD
+    return fits and is_spaced and abs(row.reading_cost) < 1e6
+
+
 def _unpack(file: Path) -> Arrays:
     try:
         ngrams, frequency_cost = from_blocks(model_store.read_blocks(file))
         rows = model_store.read_words(file)
+        if not all(map(_is_sound, rows)):
+            raise ValueError("a word's length or cost")
         commonest = {row.id: row for row in sorted(rows, key=lambda row: -row.reading_cost)}
         words = [commonest[word].text for word in range(len(frequency_cost))]
         readings = pack_readings(commonest[word].reading for word in range(len(words)))

@@ -1,9 +1,7 @@
 """Language models, each trained on the same text and scored on the same other text."""
 
-import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -84,8 +82,7 @@ class TypingComparison:
             train_ngrams(file, self._word_list, recipe, progress)
 
     def _scored(self, name: str, file: Path, seconds: float) -> Result:
-        with _caches_in(self._folder):
-            model = load_model(file)
+        model = load_model(file, cache=self._folder)  # so that its arrays go when it does
         neural, words = load_neural_model(file, model), self._test_words(model)
         costs = ngram_costs(model.ngrams, trigrams_of(words), MAX_ORDER)
         total = (neural.mixed_costs(words, costs) if neural else costs).sum(dtype=float)
@@ -113,16 +110,6 @@ class TypingComparison:
             own = find_word(model.cutter, text)
             spelt[word] = [own] if own else [find_word(model.cutter, c) or UNKNOWN for c in text]
         return np.array([own for word in self._test.tolist() for own in spelt[word]], np.int32)
-
-
-@contextmanager
-def _caches_in(folder: Path) -> Iterator[None]:
-    """A trial model's unpacked arrays must go when it does, not stay in the user's cache."""
-    usual, os.environ["QIAOPIN_CACHE"] = os.environ.get("QIAOPIN_CACHE", ""), str(folder)
-    try:
-        yield
-    finally:
-        os.environ["QIAOPIN_CACHE"] = usual
 
 
 def _words_in(file: Path, word_list: WordList, folder: Path) -> WordList:

@@ -25,12 +25,14 @@ NO_PAIR = -1
 
 
 class NgramTable(NamedTuple):
-    """A history is a word's id, or the vocabulary's size plus a bigram's place in `entries`."""
+    """The histories are the words by id, then the few bigrams that trigrams go on from."""
 
     unigram: NDArray[np.float32]  # per word; cost
     first: NDArray[np.int32]  # words listed after history h: entries[first[h]:first[h+1]]
     backoff: NDArray[np.int16]  # per history; in cost steps
     entries: NDArray[np.uint32]  # word << _COST_BITS | cost steps; bigrams, then trigrams
+    # For each 32 bigrams: a bit for each that is a history, and above them the first such history.
+    continued: NDArray[np.int64]
 
 
 def pack_model(model: BackoffModel) -> NgramTable:
@@ -58,14 +60,32 @@ def pack_table(
     words: NDArray[np.integer],
     costs: NDArray[np.float32],
 ) -> NgramTable:
-    """`followers` and `backoff` are per history; `words` and `costs` per entry."""
+    """`followers` and `backoff` are per word and then per bigram; `words` and `costs` per entry."""
     steps = np.rint(np.clip(costs, 0, NEVER) / _COST_STEP).astype(np.uint32)
+    is_history = followers > 0
+    is_history[: len(unigram)] = True
+    marks = np.append(
+        is_history[len(unigram) :], np.zeros((len(unigram) - len(followers)) % 32, bool)
+    )
+    bits = np.packbits(marks, bitorder="little").view("<u4")
+    first_history = len(unigram) + offsets(np.bitwise_count(bits))[:-1].astype(np.int64)
     return NgramTable(
         unigram.astype(np.float32),
-        offsets(followers),
-        np.rint(backoff / _COST_STEP).astype(np.int16),
+        offsets(followers[is_history]),
+        np.rint(backoff[is_history] / _COST_STEP).astype(np.int16),
         words.astype(np.uint32) << _COST_BITS | steps,
+        first_history << 32 | bits,
     )
+
+
+def followers_and_backoffs(table: NgramTable) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """As `pack_table` takes them."""
+    size = len(table.unigram)
+    marks = np.unpackbits(table.continued.astype("<u4").view(np.uint8), bitorder="little")
+    is_history = np.append(np.ones(size, bool), marks[: table.first[size]].astype(bool))
+    followers, backoffs = np.zeros(len(is_history), np.int32), np.zeros(len(is_history), np.float32)
+    followers[is_history], backoffs[is_history] = np.diff(table.first), table.backoff * _COST_STEP
+    return followers, backoffs
 
 
 def entry_words(table: NgramTable, start: int = 0, end: int | None = None) -> NDArray[np.int32]:
@@ -77,15 +97,12 @@ def entry_costs(table: NgramTable, start: int = 0, end: int | None = None) -> ND
     return steps.astype(np.float32) * np.float32(_COST_STEP)
 
 
-def backoff_costs(table: NgramTable) -> NDArray[np.float32]:
-    return table.backoff.astype(np.float32) * np.float32(_COST_STEP)
-
-
 def unpack_model(table: NgramTable) -> BackoffModel:
     size = len(table.unigram)
     pairs = int(table.first[size])
-    histories = np.repeat(np.arange(len(table.backoff)), np.diff(table.first))
-    words, costs, backoffs = entry_words(table), entry_costs(table), backoff_costs(table)
+    followers, backoffs = followers_and_backoffs(table)
+    histories = np.repeat(np.arange(len(followers)), followers)
+    words, costs = entry_words(table), entry_costs(table)
     bigrams = histories[:pairs] << WORD_BITS | words[:pairs]
     trigrams = bigrams[histories[pairs:] - size] << WORD_BITS | words[pairs:]
     levels = [
@@ -111,6 +128,14 @@ def _find(table: NgramTable, history: int, word: int) -> int:
 
 
 @bare_kernel
+def _bit_count(bits: int) -> int:
+    count = 0
+    while bits:  # compiles to one instruction
+        bits, count = bits & (bits - 1), count + 1
+    return count
+
+
+@bare_kernel
 def step(table: NgramTable, last: int, pair: int, word: int) -> tuple[float, int]:
     """The cost of `word` after `last`, and the pair to go on with.
 
@@ -123,9 +148,9 @@ def step(table: NgramTable, last: int, pair: int, word: int) -> tuple[float, int
     place = _find(table, last, word)
     if place >= 0:
         cost = (table.entries[place] & ((1 << _COST_BITS) - 1)) * _COST_STEP
-        history = len(table.unigram) + place
-        if table.first[history] < table.first[history + 1]:
-            next_pair = history
+        marks, bit = table.continued[place >> 5], 1 << (place & 31)
+        if marks & bit:
+            next_pair = (marks >> 32) + _bit_count(marks & (bit - 1))
     else:
         cost = table.backoff[last] * _COST_STEP + table.unigram[word]
     if pair != NO_PAIR:

@@ -1,4 +1,4 @@
-"""The text tool beside jieba, rjieba, pypinyin and python-crfsuite, in one run.
+"""The text tool beside jieba, rjieba and pypinyin, in one run.
 
     python tests/benchmarks/text_tool.py --treebank FOLDER --text FILE... [--only PART]...
 
@@ -12,10 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import islice, pairwise
 from pathlib import Path
-
-import numpy as np
 
 import qiaopin
 from qiaopin.data.text_files import read_lines
@@ -139,40 +136,7 @@ def large_file(options):
         report(name, process(["qiaopin", *command.split(), file]))
 
 
-def crf_training(options):
-    """Both learn tags from the same features, with the same penalty, and so the same optimum."""
-    import pycrfsuite
-
-    from qiaopin.lm.sequence.crf import CrfLoss
-    from qiaopin.lm.sequence.lbfgs import descend
-    from qiaopin.lm.tagging import training
-
-    sentences = read_treebank(options.treebank / "gsd-train.tsv")
-    text = training.tagged_text(sentences, training.shipped_lexicon())
-    print("CRF training, until the loss is as low as python-crfsuite's after 60 steps: CPU s")
-    for name, build in ("words", training.boundary_examples), ("tags", training.tag_examples):
-        examples = build(text)[0]
-        first, ids, _ = examples.features
-        peer = pycrfsuite.Trainer(verbose=False)
-        for start, end in pairwise(examples.first_position.tolist()):
-            rows = [list(map(str, ids[a:b].tolist())) for a, b in pairwise(first[start : end + 1])]
-            peer.append(rows, list(map(str, examples.labels[start:end].tolist())))
-        peer.set_params({"c2": 0.1, "max_iterations": 60, "feature.possible_transitions": True})
-        peer_time = best_time(lambda peer=peer: peer.train(str(options.scratch / "peer")), 1)
-        goal = peer.logparser.last_iteration["loss"]
-        loss = CrfLoss(examples, 0.1)
-        loss(np.zeros_like(loss.curvature))  # compiles
-        start = time.process_time()
-        loss = CrfLoss(examples, 0.1)
-        steps = enumerate(islice(descend(loss, loss.curvature), 300))
-        needed = next(step for step, (value, _) in steps if value <= goal)
-        own_time = time.process_time() - start
-        print(
-            f"  {name:<7}qiaopin {own_time:.2f} ({needed} steps), python-crfsuite {peer_time:.2f}"
-        )
-
-
-PARTS = {part.__name__: part for part in (accuracy, speed, start_up, large_file, crf_training)}
+PARTS = {part.__name__: part for part in (accuracy, speed, start_up, large_file)}
 
 
 def main():

@@ -109,7 +109,7 @@ def _answer_keystrokes(backend: "Backend", context: str) -> None:
 
     session = Session(backend)
     session.switch(private=True)
-    for line in _input_lines():
+    for line in _input_lines("utf-8"):
         keys, tab, own_context = line.partition("\t")
         page: list[str] = []
         micros: list[int] = []
@@ -175,10 +175,11 @@ def _show_notices(backend: "Backend") -> None:
         click.echo(f"qiaopin: {notice}", err=True)
 
 
-def _input_lines() -> Iterator[str]:
+def _input_lines(encoding: str | None = None) -> Iterator[str]:
     from qiaopin.data.text_files import read_blocks, split_lines
 
-    return split_lines(read_blocks(cast(io.BufferedIOBase, sys.stdin.buffer), "stdin"), "stdin")
+    stream = cast(io.BufferedIOBase, sys.stdin.buffer)
+    return split_lines(read_blocks(stream, "stdin", encoding), "stdin")
 
 
 def _one_line(text: str) -> str:
