@@ -12,14 +12,12 @@ from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 from qiaopin.lm.sequence import hmm_kernels as kernels
 from qiaopin.lm.sequence.hmm_kernels import Few, Numbers, Table
-from qiaopin.lm.sequence.viterbi import slack_of
 
 Observations = Sequence[Any] | NDArray[Any]
 
 MAX_CELLS = 250_000_000  # steps of one sequence times states; each takes up to 16 bytes
 
 _FEW_STATES = 4  # up to here, unrolled loops pay
-_MANY_STATES = 24  # from here on, Viterbi gains by skipping hopeless states
 
 
 class Decoding(NamedTuple):
@@ -156,11 +154,10 @@ class HMM:
         return [(self.symbols[symbol], self.states[state]) for symbol, state in walk.tolist()]
 
     @cached_property
-    def _log_tables(self) -> tuple[Table, Table, Table, Few, Table | None]:
+    def _log_tables(self) -> tuple[Table, Table, Table, Few]:
         with np.errstate(divide="ignore"):
             start, transitions, by_symbol = map(np.log, self._tables[:3])
-        slack = slack_of(transitions) if len(start) >= _MANY_STATES else None
-        return start, transitions, by_symbol, self._tables[3], slack
+        return start, transitions, by_symbol, self._tables[3]
 
     @cached_property
     def _columns(self) -> dict[Hashable, int]:

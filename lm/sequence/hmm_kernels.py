@@ -71,7 +71,6 @@ def best_states(
     transitions: Table,
     by_symbol: Table,
     few: Few,
-    slack: Table | None,
     observed: Numbers,
 ) -> tuple[NDArray[np.int32], float]:
     """The tables hold logarithms."""
@@ -79,7 +78,7 @@ def best_states(
     scores = _gather(by_symbol, observed, np.empty((len(observed), width)), width)
     for state in range(width if len(observed) else 0):
         scores[0, state] += start[state]
-    return labels, viterbi(scores, transitions, width, labels, slack)
+    return labels, viterbi(scores, transitions, width, labels)
 
 
 @njit(cache=True, nogil=True, fastmath=REORDER, error_model="numpy")

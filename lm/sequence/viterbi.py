@@ -5,6 +5,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 NO_NAN = {"nnan", "nsz"}  # so that `max` is one instruction; infinities keep their meaning
+_WIDE = 14  # labels, from which padding pays
+_LANES = 32  # a loop is only vectorised in whole runs of up to this many
 
 
 def slack_of(transitions: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -25,19 +27,21 @@ def viterbi(
 
     Overwrites scores[t, label] with the best sum of a path that ends there. -inf forbids a label
     or a transition. `width` is the number of labels; a constant one gets unrolled loops.
-    With many labels, passing `slack_of(transitions)` saves time and changes no result.
+    Where one label mostly leads by far, `slack_of(transitions)` saves time and changes no result.
     """
     if len(scores) == 0:
         return 0.0
-    if slack is None:
+    if slack is not None:
+        _advance_contenders(scores, transitions, width, slack)
+    elif width >= _WIDE:
+        _advance_wide(scores, transitions, width)
+    else:
         for position in range(1, len(scores)):
             for label in range(width):
                 best = scores[position - 1, 0] + transitions[0, label]
                 for before in range(1, width):
                     best = max(best, scores[position - 1, before] + transitions[before, label])
                 scores[position, label] += best
-    else:
-        _advance_contenders(scores, transitions, width, slack)
     last = len(scores) - 1
     chosen = _leader(scores, last, width)
     total, labels[last] = scores[last, chosen], chosen
@@ -83,5 +87,27 @@ def _advance_contenders(
             if score + slack[leader, before] > lead:
                 for label in range(width):
                     arriving[label] = max(arriving[label], score + transitions[before, label])
+        for label in range(width):
+            scores[position, label] += arriving[label]
+
+
+@njit(cache=True, fastmath=NO_NAN)
+def _advance_wide(
+    scores: NDArray[np.float64], transitions: NDArray[np.float64], width: int
+) -> None:
+    room = -(-width // _LANES) * _LANES
+    padded, arriving = np.zeros((width, room)), np.empty(room)
+    for before in range(width):
+        for label in range(width):
+            padded[before, label] = transitions[before, label]
+    for position in range(1, len(scores)):
+        arriving[:] = -np.inf
+        for first in range(0, width, 2):
+            second = min(first + 1, width - 1)
+            one, other = scores[position - 1, first], scores[position - 1, second]
+            from_one, from_other = padded[first], padded[second]
+            for label in range(room):
+                best = max(one + from_one[label], other + from_other[label])
+                arriving[label] = max(arriving[label], best)
         for label in range(width):
             scores[position, label] += arriving[label]

@@ -22,7 +22,13 @@ from qiaopin.data.text_files import read_lines
 from qiaopin.data.treebanks import read_treebank
 
 # States, symbols, sequences and the steps in each.
-HMM_SIZES = [(2, 6, 1, 1_000_000), (4, 4000, 5000, 30), (16, 100, 1, 100_000), (64, 500, 10, 1000)]
+HMM_SIZES = [
+    (2, 6, 1, 1_000_000),
+    (4, 4000, 5000, 30),
+    (16, 100, 1, 100_000),
+    (31, 100, 1, 30_000),
+    (64, 500, 10, 1000),
+]
 BAUM_WELCH_STEPS = 3
 NGRAM_CHARACTERS = 500_000
 
