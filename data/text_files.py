@@ -113,3 +113,9 @@ def encoding_of(sample: bytes, name: str) -> str:
     if found["encoding"] is None:
         raise QiaopinError(_("{file} is not a text file.").format(file=name))
     return found["encoding"].removesuffix("-sig")  # callers see to the byte order mark
+
+
+def unquoted(cell: str) -> str:
+    """A cell without the quotes that a spreadsheet put round it."""
+    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('""', '"') if is_quoted else cell

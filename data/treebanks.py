@@ -7,9 +7,12 @@ from pathlib import Path
 
 from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
-from qiaopin.data.text_files import read_lines
+from qiaopin.data.text_files import read_lines, unquoted
 
 Sentence = list[tuple[str, str]]  # (word, tag); never empty
+
+MAX_SIZE = 1 << 30  # bytes on disk, and characters once unpacked
+MAX_LINES = 30_000_000
 
 _CONLLU_ROW = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){3,}")
 _SLASHED_WORD = re.compile(r"(.+)/([^/]+)")
@@ -25,7 +28,7 @@ def read_treebanks(files: Iterable[Path], encoding: str | None = None) -> list[S
 
 def read_treebank(file: Path, encoding: str | None = None) -> list[Sentence]:
     """The sentences of one file, whose format is told from its first lines."""
-    lines = [line.strip() for line in read_lines(file, encoding)]
+    lines = _stripped_lines(file, encoding)
     head = list(islice(filter(None, lines), _LINES_TO_TELL_FORMAT))
     if any(_CONLLU_ROW.fullmatch(line) for line in head):
         rows = _conllu_rows(lines, file)
@@ -46,6 +49,19 @@ def read_treebank(file: Path, encoding: str | None = None) -> list[Sentence]:
         message = _("{file} seems to put the tag first. The word must come before its tag.")
         raise QiaopinError(message.format(file=file))
     return [sentence for sentence in sentences if sentence]
+
+
+def _stripped_lines(file: Path, encoding: str | None) -> list[str]:
+    message = _("{file} is too large: a treebank has at most {lines:,} lines and {size} MB.")
+    too_large = QiaopinError(message.format(file=file, lines=MAX_LINES, size=MAX_SIZE >> 20))
+    if file.stat().st_size > MAX_SIZE:
+        raise too_large
+    lines, size = [], 0
+    for line in read_lines(file, encoding):
+        lines.append(line.strip())
+        if (size := size + len(line)) > MAX_SIZE or len(lines) > MAX_LINES:
+            raise too_large
+    return lines
 
 
 # Each of these yields a (word, tag), or None between sentences.
@@ -81,7 +97,7 @@ def _column_rows(lines: list[str], file: Path) -> _Rows:
     for number, line in enumerate(lines, 1):
         cells = [cell.strip() for cell in line.split(separator)]
         if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):  # by a spreadsheet
-            cells = [cell[1:-1].replace('""', '"') for cell in cells]
+            cells = list(map(unquoted, cells))
         if not line or (line.startswith("# ") and len(cells) != 2):
             yield None
         elif len(cells) != 2:

@@ -10,7 +10,8 @@ from qiaopin.data.errors import QiaopinError
 from qiaopin.data.language import _
 from qiaopin.data.progress import Progress, silent
 from qiaopin.data.syllables import standard_syllable
-from qiaopin.data.text_files import read_lines
+from qiaopin.data.text_files import read_lines, unquoted
+from qiaopin.decoder.lattice import MAX_KEYS
 from qiaopin.decoder.model import Model
 from qiaopin.ime.backend import Backend
 from qiaopin.ime.clauses import STYLES, Clause, clauses_of, edit_distance
@@ -36,9 +37,12 @@ def read_clauses(model: Model, file: Path) -> Iterator[Clause]:
         return
     has_begun = False
     for number, line in enumerate(read_lines(file), 1):
-        _keys, text, context, syllables, *_rest = *line.split("\t"), "", "", ""
+        _keys, text, context, syllables, *_rest = *map(unquoted, line.split("\t")), "", "", ""
         reading = tuple(standard_syllable(written) or "" for written in syllables.split())
         if reading and all(reading) and text.strip():
+            if max(len(text), len("".join(reading))) > MAX_KEYS:
+                message = _("{file}:{line}: a clause has at most {limit} keys.")
+                raise QiaopinError(message.format(file=file, line=number, limit=MAX_KEYS))
             has_begun = True
             yield Clause(text.strip(), context, reading)
         elif line.strip() and (has_begun or number > _TITLE_LINES):

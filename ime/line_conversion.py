@@ -47,7 +47,7 @@ def convert_line(backend: Backend, line: str, context: str, count: int) -> list[
     traditional = backend.settings.traditional
     before = Context()
     before.set(context)
-    pieces = list(_pieces(backend, line.strip()))
+    pieces = list(_pieces(backend, line.replace("\xa0", " ").strip()))
     last = max((place for place, (_, is_keys) in enumerate(pieces) if is_keys), default=-1)
     texts: list[str] = []
     variable, choices = 0, [""]

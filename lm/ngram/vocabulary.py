@@ -14,6 +14,7 @@ from qiaopin.lm.trie import build_trie, code_points, pack_texts
 # The first ids of every vocabulary. Each stands for a whole kind of text that is not hanzi.
 MARKERS = ("<unk>", "<s>", "</s>", "，", "、", "“", "”", "<num>", "<latin>")
 UNKNOWN, START, END, PAUSE, LIST, OPEN, CLOSE, NUMBER, LATIN = range(len(MARKERS))
+LONGEST_WORD = 64  # characters
 _SKIPPED = -1
 _UNKNOWN_COST = 12.0  # of a character outside the vocabulary; worse than any word
 

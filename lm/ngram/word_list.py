@@ -19,9 +19,10 @@ from qiaopin.data.syllables import INTERJECTIONS, standard_syllable
 from qiaopin.data.text_files import read_lines
 from qiaopin.lm.ngram.backoff import WORD_MASK
 from qiaopin.lm.ngram.blocks import from_blocks
-from qiaopin.lm.ngram.vocabulary import MARKERS
+from qiaopin.lm.ngram.vocabulary import LONGEST_WORD, MARKERS
 
 HANZI = re.compile("[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
+_AS_SPACES = str.maketrans("'’‘\"", "    ")  # between syllables, or a spreadsheet's quotes
 _RARE_READING_COST = 3.0  # of a reading that only a character dictionary gives
 _INTERJECTION_COST = 1.5  # 嗯 is typed `en`; `ng` is mostly 那个
 _PLAIN_WORD_COST = 7.0  # of a word whose frequency nothing tells
@@ -61,17 +62,21 @@ def words_of_dictionary(file: Path, complete: bool) -> WordList:
     """From lines of `word pin'yin [log10 share]`. `complete` adds pypinyin-dict's entries."""
     readings: Readings = {}
     for number, line in enumerate(read_lines(file), 1):
-        if not (fields := line.split()):
+        if not (fields := line.translate(_AS_SPACES).split()):
             continue
         try:
-            text, code, *share = fields
+            text, *written = fields
+            share = [written.pop()] if written and not written[-1][0].isalpha() else []
             cost = -float(share[0]) if share else 0.0
-            if not math.isfinite(cost):
+            is_run_together = len(written) == 1 < len(text) and HANZI.fullmatch(text)
+            if not written or is_run_together or not math.isfinite(cost):
                 raise ValueError(line)
         except ValueError:
             message = _("{file}:{line}: expected a word and its reading, such as 你好 ni'hao.")
             raise QiaopinError(message.format(file=file, line=number)) from None
-        _add(readings, text, code.split("'"), max(cost, 0.0))
+        _add(readings, text, written, max(cost, 0.0))
+        if len(readings) > WORD_MASK:
+            break
     if complete:
         _add_characters(readings)
         _add_phrases(readings)
@@ -84,7 +89,7 @@ def words_of_dictionary(file: Path, complete: bool) -> WordList:
 
 def _add(readings: Readings, text: str, written: Sequence[str], cost: float) -> None:
     syllables = [name for name in map(_syllable, written) if name]
-    if len(syllables) == len(written) == len(text) and HANZI.fullmatch(text):
+    if len(syllables) == len(written) == len(text) <= LONGEST_WORD and HANZI.fullmatch(text):
         cost += 0.0 if INTERJECTIONS.isdisjoint(syllables) else _INTERJECTION_COST
         readings.setdefault(text, {}).setdefault(" ".join(syllables), round(cost, 2))
 

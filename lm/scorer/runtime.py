@@ -16,6 +16,8 @@ from qiaopin.lm.scorer.question import Question, encode, token_ids
 
 SHIPPED_SCORER = SHIPPED_MODELS / "scorer.zip"
 FORMAT = 1
+MAX_UNPACKED = 1 << 30  # bytes of the graph, and of the weights
+_MAX_ABOUT = 1 << 22  # bytes
 ABOUT, GRAPH, WEIGHTS = "about.json", "scorer.onnx", "weights.bin"  # the last two are gzipped
 
 
@@ -28,11 +30,16 @@ class Scorer:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # no pool, so nothing spins between keys
+        # The graph is already fused where that pays.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 4
         with zipfile.ZipFile(file) as archive:
-            about = json.loads(archive.read(ABOUT))
+            with archive.open(ABOUT) as stream:
+                about = json.loads(stream.read(_MAX_ABOUT))
             if about["format"] != FORMAT:
                 raise ValueError(f"format {about['format']}")
+            if max(about["sizes"].values()) > MAX_UNPACKED:
+                raise ValueError(f"> {MAX_UNPACKED >> 20} MB")
             folder = _unpacked(file, archive, about["sizes"])
         self._ids = token_ids(about["characters"])
         self._network = onnxruntime.InferenceSession(
@@ -70,5 +77,8 @@ def _unpacked(file: Path, archive: zipfile.ZipFile, sizes: dict[str, int]) -> Pa
                 gzip.open(packed) as content,
                 replacing(folder / member) as draft,
             ):
-                shutil.copyfileobj(content, draft)
+                while draft.tell() <= sizes[member] and (block := content.read(1 << 20)):
+                    draft.write(block)
+                if draft.tell() != sizes[member]:
+                    raise ValueError(f"{member} != {sizes[member]:,} bytes")
     return folder

@@ -18,6 +18,7 @@ from qiaopin.data.folders import SHIPPED_MODELS, cache_folder
 from qiaopin.data.language import _
 
 FORMAT = 1  # covers the features and the caches too: raise it when either changes
+MAX_UNPACKED = 2 << 30  # bytes
 
 SHIPPED_TAGGER = SHIPPED_MODELS / "tagger.npz"
 SHIPPED_READINGS = SHIPPED_MODELS / "pinyin.npz"
@@ -26,7 +27,7 @@ SHIPPED_FREQUENCIES = SHIPPED_MODELS / "word-frequencies.npz"
 
 def check_output(file: Path, inputs: Iterable[Path]) -> None:
     """Refuse before training what would fail, or destroy data, after it."""
-    if not os.access(file.parent, os.W_OK):
+    if not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):
         raise QiaopinError(_("Cannot write to the folder {folder}.").format(folder=file.parent))
     if file.exists() and any(map(file.samefile, inputs)):
         raise QiaopinError(_("The output {file} is also an input.").format(file=file))
@@ -42,6 +43,9 @@ def save_arrays(file: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
 def load_arrays(file: Path) -> Arrays:
     try:
         with zipfile.ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                message = _("{file} unpacks to more than {size} MB.")
+                raise QiaopinError(message.format(file=file, size=MAX_UNPACKED >> 20))
             version = np.lib.format.read_array(archive.open("text_format.npy"))
             if version.tolist() != FORMAT:
                 message = _("{file} was made by another version of qiaopin. Train it again.")

@@ -7,6 +7,8 @@ from importlib import import_module
 import click
 
 from qiaopin.data.errors import QiaopinError
+from qiaopin.data.language import _
+from qiaopin.ui.cli.interruption import interruptible
 
 # Command -> "module:function" in this package.
 COMMANDS = {
@@ -74,7 +76,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = cli.main(prog_name="qiaopin", standalone_mode=False)
+        with interruptible():
+            status = cli.main(prog_name="qiaopin", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         status = error.exit_code
@@ -84,6 +87,8 @@ def main() -> None:
         status = _report(str(error))
     except OSError as error:
         status = _report(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        status = _report(_("There is not enough memory for this input."))
     except (click.Abort, KeyboardInterrupt):
         status = 130  # the shell's code for Ctrl+C
     sys.exit(status)

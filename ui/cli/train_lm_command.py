@@ -52,7 +52,7 @@ from qiaopin.ui.cli.training_options import (
 )
 @click.option(
     "--max-ngrams",
-    type=click.IntRange(min=1),
+    type=click.IntRange(1, 50_000_000),
     default=10_000_000,
     show_default=True,
     help="Prune to this many bigrams and trigrams.",

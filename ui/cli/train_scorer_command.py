@@ -39,6 +39,10 @@ def train_scorer(
     Example: qiaopin train scorer --output scorer.zip corpus/*.txt
     """
     from qiaopin.ime.scorer_training import ScorerRecipe, train
+    from qiaopin.lm.tagging.model_files import check_output
 
+    parts = parts_of(files, weighted)
+    inputs = [file for part in parts for file in part.files]
+    check_output(output, inputs + ([model] if model else []))
     with progress_bar() as progress:
-        train(output, ScorerRecipe(parts_of(files, weighted), model, base, examples), progress)
+        train(output, ScorerRecipe(parts, model, base, examples), progress)

@@ -29,7 +29,9 @@ def train_tables(files: tuple[Path, ...], output: Path, share: Path) -> None:
     Example: qiaopin train tables --output tables.zip corpus/*.txt
     """
     from qiaopin.ime.sources.building import build_tables
+    from qiaopin.lm.tagging.model_files import check_output
 
+    check_output(output, files)
     try:
         with progress_bar() as progress:
             build_tables(output, files, share, progress)
