@@ -84,9 +84,6 @@ class UserDictionary:
             message = _("{word} is not in your dictionary. A built-in word can be hidden.")
             raise QiaopinError(message.format(word=text))
 
-    def import_file(self, file: Path, progress: Progress = silent) -> ImportReport:
-        return self.import_files([file], progress)[0]
-
     def import_files(
         self, files: Sequence[Path], progress: Progress = silent
     ) -> list[ImportReport]:

@@ -89,7 +89,7 @@ def test_reading_makes_no_file_and_writing_makes_private_ones(home, dictionary):
 
 def test_a_removed_word_is_gone_from_every_file(home, dictionary, large_file):
     dictionary.add("淋蘑炫", "lin mo xuan")
-    dictionary.import_file(large_file)
+    dictionary.import_files([large_file])
     cuts.remember(dictionary.store, "叫淋蘑炫", [("叫", ""), ("淋蘑炫", "nr")])
     other = UserStore()  # an open connection keeps the log file alive
     assert other.revisions().own and files_holding(home, "淋蘑炫")
@@ -162,7 +162,7 @@ importing._BATCH = 5000
 def progress(stage, done, total):
     if done >= 10_000:
         os.kill(os.getpid(), signal.SIGKILL)
-dictionary.import_file(Path(sys.argv[1]), progress)
+dictionary.import_files([Path(sys.argv[1])], progress)
 """
     dictionary.add("词库", "ci ku")
     with start(script, str(large_file)) as process:
@@ -175,7 +175,7 @@ def test_a_full_disk_fails_in_one_line_and_loses_nothing(dictionary, large_file)
 add(0)
 resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
 try:
-    dictionary.import_file(Path(sys.argv[2]))
+    dictionary.import_files([Path(sys.argv[2])])
 except QiaopinError:
     try:
         for number in range(1, 1000): add(number)
@@ -191,7 +191,7 @@ except QiaopinError:
 def test_writers_at_once_lose_nothing(dictionary, large_file):
     adding = "for number in range(25): add(number)\ndictionary.remove(sys.argv[1] + '一')"
     processes = [start(adding, prefix) for prefix in "甲乙丙"]
-    processes.append(start("dictionary.import_file(Path(sys.argv[1]))", str(large_file)))
+    processes.append(start("dictionary.import_files([Path(sys.argv[1])])", str(large_file)))
     printed = {text for process in processes for text in process.communicate()[0].split()}
     assert [process.returncode for process in processes] == [0] * 4
     own = {entry.text for entry in words.of_kinds(dictionary.store, Kind.OWN)}

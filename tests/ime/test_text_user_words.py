@@ -86,7 +86,7 @@ def test_the_dictionary_is_followed(tmp_path, home):
     assert not list(home.iterdir())
     dictionary = UserDictionary()
     (tmp_path / "words.txt").write_text("墨鲤氪创 5 nt\n", "utf-8")
-    dictionary.import_file(tmp_path / "words.txt", lambda *_: None)
+    dictionary.import_files([tmp_path / "words.txt"], lambda *_: None)
     dictionary.add("芸杉智链", tag="nz")
     assert [(t.text, t.tag) for t in qiaopin.tag(text)[::2]] == [
         ("墨鲤氪创", "nt"),

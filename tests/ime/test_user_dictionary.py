@@ -92,9 +92,9 @@ def test_a_bad_word_is_refused(dictionary, word):
 
 def test_an_imported_dictionary_is_switched_and_removed_as_a_whole(dictionary, page, write, home):
     file = write("names.txt", "妮德门\n泥门德 ni'men'de\n坏 xx\n")
-    report = dictionary.import_file(file)
+    report = dictionary.import_files([file])[0]
     assert (report.words, [skip.place for skip in report.skipped]) == (2, ["names.txt:3"])
-    dictionary.import_file(file)
+    dictionary.import_files([file])
     assert dictionary.count() == 2 and "妮德门" in page("nidemen")
     dictionary.switch("names.txt", False)
     assert "妮德门" not in page("nidemen")
@@ -111,7 +111,7 @@ def test_an_imported_dictionary_is_switched_and_removed_as_a_whole(dictionary, p
 def test_importing_a_known_word_never_makes_it_harder_to_get(model, dictionary, page, write, text):
     keys = readings_of(model, [text])[0].replace(" ", "")
     before = [page(keys, context).index(text) for context in ("", "我的", "妹妹，")]
-    dictionary.import_file(write("known.txt", f"{text} 1\n妮德门 99999999\n"))
+    dictionary.import_files([write("known.txt", f"{text} 1\n妮德门 99999999\n")])
     after = [page(keys, context).index(text) for context in ("", "我的", "妹妹，")]
     assert all(new <= old for new, old in zip(after, before, strict=True))
 
@@ -124,7 +124,7 @@ def test_several_files_are_imported_together_or_not_at_all(dictionary, write):
 
 def test_a_traditional_rime_dictionary_is_simplified(dictionary, write):
     file = write("a.dict.yaml", "name: a\n...\n頭髮\ttou fa\n發展\tfa zhan\n和平\the ping\n")
-    assert dictionary.import_file(file).was_traditional
+    assert dictionary.import_files([file])[0].was_traditional
     assert {row.text for row in dictionary.search()} == {"头发", "发展", "和平"}
 
 
@@ -133,14 +133,14 @@ def test_exports_for_other_programs_read_back(dictionary, elsewhere, tmp_path, n
     for text in ("妮德门", "策略", "#话题", "Blue Sky计划", "T恤"):
         dictionary.add(text)
     dictionary.export(tmp_path / name, format)
-    assert not elsewhere.import_file(tmp_path / name).skipped
+    assert not elsewhere.import_files([tmp_path / name])[0].skipped
     assert [row[:2] for row in elsewhere.search()] == [row[:2] for row in dictionary.search()]
 
 
 @pytest.fixture
 def exported(model, dictionary, write, document, tmp_path):
     dictionary.add("墨鲤", tag="nt")
-    dictionary.import_file(write("off.txt", "泥门德\n"))
+    dictionary.import_files([write("off.txt", "泥门德\n")])
     dictionary.switch("off.txt", False)
     dictionary.retrain([document])
     dictionary.add_phrase("dz", "两\n行", 2)
@@ -156,11 +156,11 @@ def exported(model, dictionary, write, document, tmp_path):
 
 def test_our_own_export_carries_everything_and_merges_once(exported, elsewhere, page, tmp_path):
     for _ in range(2):
-        elsewhere.import_file(exported)
+        elsewhere.import_files([exported])
         elsewhere.export(tmp_path / "again.qiaopin")
         assert (tmp_path / "again.qiaopin").read_bytes() == exported.read_bytes()
     elsewhere.add("卡拉OK")
-    elsewhere.import_file(exported)
+    elsewhere.import_files([exported])
     assert page("kalaok", store=elsewhere.store)[0] == "卡拉OK"
     assert page("ni", store=elsewhere.store)[0] == "腻"
 
@@ -168,9 +168,9 @@ def test_our_own_export_carries_everything_and_merges_once(exported, elsewhere, 
 def test_a_damaged_export_is_refused_or_harmless(exported, elsewhere, page, write):
     lines, chance = exported.read_text("utf-8").splitlines(), random.Random(0)
     with pytest.raises(QiaopinError, match="cut short"):
-        elsewhere.import_file(write("cut", "\n".join(lines[:-1])))
+        elsewhere.import_files([write("cut", "\n".join(lines[:-1]))])
     with pytest.raises(QiaopinError, match="newer"):
-        elsewhere.import_file(write("new", "\n".join([lines[0].replace("1", "2"), *lines[1:]])))
+        elsewhere.import_files([write("new", "\n".join([lines[0].replace("1", "2"), *lines[1:]]))])
     lines = list({line[:6] * (line[2] != "d") or line: line for line in lines}.values())
     for _ in range(60):
         number = chance.randrange(1, len(lines) - 1)
@@ -180,7 +180,7 @@ def test_a_damaged_export_is_refused_or_harmless(exported, elsewhere, page, writ
         )
         changed = [*lines[:number], f"[{', '.join(cells)}]", *lines[number + 1 :]]
         try:
-            elsewhere.import_file(write("changed", "\n".join(changed)))
+            elsewhere.import_files([write("changed", "\n".join(changed))])
         except QiaopinError as error:
             assert "damaged" in str(error)
     assert page("nihao", store=elsewhere.store)[0] == "你好"
