@@ -19,6 +19,7 @@ _HEADINGS = {
 }
 _ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split()}
 _NUMBER = re.compile(r"-?\d[\d,.]*(e[-+]?\d+)?%?", re.IGNORECASE)
+_TOTALS = {"total", "grand total", "sum", "合计", "总计", "总和", "汇总"}
 _SAMPLE = 500  # rows
 _MOST_SHORTCUTS = 5000  # more codes that are not pinyin are a table of shapes, such as Wubi
 
@@ -45,6 +46,7 @@ def read_table(lines: list[str], contents: Contents, delimiter: str) -> None:
     text, code, weight, tag = (columns.get(role, -1) for role in _HEADINGS)
     blanks = [""] * (max(columns.values()) + 2)
     titles = _titles(sample)
+    last = next((n for n in range(len(lines), 0, -1) if lines[n - 1].strip(delimiter + " ")), 0)
     for number, row in _rows(lines, contents, delimiter):
         if number <= heading:
             continue
@@ -52,10 +54,19 @@ def read_table(lines: list[str], contents: Contents, delimiter: str) -> None:
             contents.skip(number, _("it looks like a title"))
             continue
         row += blanks
-        if row[code].isdigit() and not row[weight]:  # Baidu's English rows have no code
+        is_total = number == last and not row[code] and row[text].strip().lower() in _TOTALS
+        if is_total and _is_sum(row[weight], contents):
+            contents.skip(number, _("it looks like a total"))
+        elif row[code].isdigit() and not row[weight]:  # Baidu's English rows have no code
             contents.word(number, row[text], "", row[code])
         else:
             contents.word(number, row[text], row[code], row[weight], row[tag].strip().lower())
+
+
+def _is_sum(cell: str, contents: Contents) -> bool:
+    """Whether the cell adds up the weights so far."""
+    total = sum(word[2] for word in contents.words)
+    return len(contents.words) > 1 and cell.strip().replace(",", "") == f"{total:.0f}"
 
 
 def _rows(lines: list[str], contents: Contents, delimiter: str) -> Iterator[Row]:

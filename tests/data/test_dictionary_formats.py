@@ -314,3 +314,9 @@ def test_a_folder_gives_its_documents_only(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert [file.name for file, _ in document_files([tmp_path])] == ["a.txt", "c.MD"]
+
+
+@pytest.mark.parametrize(("last", "is_word"), [('Total,,"1,503"', False), ("合计,,7", True)])
+def test_a_spreadsheets_total_is_not_a_word(read, last, is_word):
+    contents = read(f"词语,拼音,词频\n巧拼,qiao pin,1500\n双拼,,3\n{last}\n,,\n", "a.csv")
+    assert (len(contents.words), len(contents.skipped)) == ((3, 0) if is_word else (2, 1))
