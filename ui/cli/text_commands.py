@@ -97,6 +97,8 @@ def _run(
             from qiaopin.ime.text.methods import tool_for
 
     tool = tool_for(method, model) if method else TextTool(model)
+    # Compile here, where Ctrl+C is heard, rather than on the threads that a long input gets.
+    list(export_blocks(tool, ["你好。\n"], format_name, Depth[depth]))
     is_stdin = str(file) == "-"
     with cast(io.BufferedIOBase, sys.stdin.buffer) if is_stdin else open_bytes(file) as stream:
         blocks = _with_progress(stream, "stdin" if is_stdin else str(file), encoding)
