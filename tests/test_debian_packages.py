@@ -45,4 +45,5 @@ def test_only_what_is_missing_is_installed(tmp_path, user):
 def test_what_cannot_be_installed_is_named(tmp_path, system):
     result = run(tmp_path, system, "window")
     assert result.stdout == ""
-    assert result.stderr.endswith(" fonts-noto-cjk\n") and " libegl1 " in result.stderr
+    assert result.stderr.endswith(" fonts-noto-cjk fonts-noto-color-emoji\n")
+    assert " libegl1 " in result.stderr

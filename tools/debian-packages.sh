@@ -17,6 +17,7 @@ for name in "$@"; do
     window)
         wanted="$wanted $WINDOW"
         [ -n "$(fc-list :lang=zh-cn 2>/dev/null)" ] || wanted="$wanted fonts-noto-cjk"
+        [ -n "$(fc-list :lang=und-zsye 2>/dev/null)" ] || wanted="$wanted fonts-noto-color-emoji"
         ;;
     tests) wanted="$wanted $TESTS" ;;
     *) wanted="$wanted $name" ;;
