@@ -32,7 +32,7 @@ _EMBEDDING_STEP = 0.12
 _POSITIONS = 64
 _GZIP = 31
 _EPSILON = 1e-12
-_FUSED = {"DynamicQuantizeMatMul", "MultiHeadAttention", "SkipLayerNormalization", "BiasGelu"}
+_FUSED = {"DynamicQuantizeMatMul", "MultiHeadAttention", "BiasGelu"}
 
 
 class _Graph:
@@ -79,10 +79,11 @@ class _Graph:
             "BiasGelu", self.linear(states, name, biased=False), self.weights[f"{name}.bias"]
         )
 
-    def normalised(self, name: str, *summands: str) -> str:
-        operator = "SkipLayerNormalization" if len(summands) > 1 else "LayerNormalization"
+    def normalised(self, name: str, states: str, residual: str = "") -> str:
+        # Not the fused SkipLayerNormalization, which takes eight times as long on a CPU.
+        states = self.add("Add", states, residual) if residual else states
         scale, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return self.add(operator, *summands, scale, bias, epsilon=_EPSILON)
+        return self.add("LayerNormalization", states, scale, bias, epsilon=_EPSILON)
 
     def layer(self, name: str, states: str, is_last: bool) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
