@@ -11,7 +11,7 @@ from qiaopin.decoder.spelling_table import Kind
 from qiaopin.lm.ngram.vocabulary import UNKNOWN
 from qiaopin.lm.scorer.question import Question
 
-NEURAL_WEIGHT = 1.0
+NEURAL_WEIGHT = 1.8
 SAFE_LEAD = 2.6  # a best path this far ahead is not worth the scorer's time
 _USER_SAY = 0.4  # what the user's habits must add to a path's lead to put it beyond dispute
 _UNFINISHED = (Kind.ABBREVIATED, Kind.UNFINISHED)
