@@ -55,6 +55,14 @@ def character_table(simplified: Mapping[str, str]) -> Symbols:
     return table
 
 
+def is_character_table(table: Symbols) -> bool:
+    """Compiled code indexes by a table's kinds and symbols unchecked."""
+    kinds, symbols = np.divmod(table, 1 << KIND_SHIFT)
+    return table.dtype == np.uint32 and bool(
+        kinds.max() < KIND_COUNT and symbols.max() < len(table)
+    )
+
+
 def _kind_of(character: str) -> int:
     code, category = ord(character), unicodedata.category(character)
     if character in _NUMERALS:

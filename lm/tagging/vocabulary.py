@@ -19,7 +19,7 @@ from qiaopin.lm.sequence.string_table import (
     text_of,
 )
 from qiaopin.lm.tagging.model_files import from_lines, to_lines
-from qiaopin.lm.tagging.units import plain_forms, read_units
+from qiaopin.lm.tagging.units import is_character_table, plain_forms, read_units
 
 MAX_STRING = 8  # units
 
@@ -64,7 +64,9 @@ class Vocabulary:
             strings.append(strings[-1][: int(line[0])] + line[1:])
         if not len(strings) == len(arrays["word_classes"]) == len(arrays["tag_hints"]):
             raise ValueError("the vocabulary's columns differ in length")
-        characters = _against_codes(arrays["characters"])
+        characters = _against_codes(arrays["characters"].reshape(0x110000))
+        if not is_character_table(characters):
+            raise ValueError("the character table is not one of units")
         return cls(characters, strings[1:], arrays["word_classes"], arrays["tag_hints"])
 
 

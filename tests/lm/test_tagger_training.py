@@ -98,6 +98,22 @@ def test_a_damaged_foreign_or_newer_model_is_refused(model, tmp_path, monkeypatc
         TextTool(file)
 
 
+@pytest.mark.parametrize(
+    "characters",
+    [
+        np.zeros((0x1000, 1), np.uint32),
+        np.zeros(0x110000, np.int64),
+        np.full(0x110000, 0xFF000000, np.uint32),
+        np.full(0x110000, 0x00F00000, np.uint32),
+    ],
+    ids=["shape", "type", "kinds", "symbols"],
+)
+def test_a_damaged_character_table_is_refused(model, tmp_path, characters):
+    save_arrays(tmp_path / "model", model.to_arrays() | {"characters": characters})
+    with pytest.raises(QiaopinError, match="is not a model"):
+        TextTool(tmp_path / "model")
+
+
 def test_the_teacher_is_spared_repeats(tmp_path):
     (tmp_path / "news-a.txt").write_text(
         "今天天气很好。我们去公园！\n" * 9 + "only English\n", "utf-8"
