@@ -95,7 +95,7 @@ def best_paths(
     margin: float,
     out: Readout,
 ) -> int:
-    """Write the best paths of different text for the key whose THROUGH column is `last`."""
+    """Write the best paths of different text for the key whose through column is `last`."""
     ranked, count = out.ranked, 0
     weight = ending.weight * min(last / (COLUMNS_PER_KEY * ending.full_keys), 1.0)
     for column in (last, last + UNFINISHED):

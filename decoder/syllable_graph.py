@@ -2,7 +2,7 @@
 
 x   i   a   n           Each key offset has three columns of the lattice. Paths end in
 └── xian ───┘           UNFINISHED when the keys stop inside a syllable, pass SWAPPED between
-└ xi ┘└ an ─┘           two syllables whose touching keys changed places, and else THROUGH.
+└ xi ┘└ an ─┘           two syllables whose touching keys changed places, and else go through.
 """
 
 import math
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from qiaopin.decoder.spelling_table import Group, Kind, SpellingTable
 
 COLUMNS_PER_KEY = 3
-UNFINISHED, SWAPPED, THROUGH = -2, -1, 0  # the column of offset e is COLUMNS_PER_KEY * e + these
+UNFINISHED, SWAPPED = -2, -1  # added to the through column, which is COLUMNS_PER_KEY * offset
 SEPARATOR = "'"
 
 _EXACT, _FUZZY, _ABBREVIATED, _UNFINISHED, _SLIP, _LITERAL = map(int, Kind)
@@ -47,7 +47,7 @@ class SyllableGraph:
         self._literals = literals
         self.keys = ""
         # Per key offset:
-        self._columns = [0]  # its THROUGH column; after a separator, the one before it
+        self._columns = [0]  # its through column; after a separator, the one before it
         self._valid = [True]  # whether exact spellings alone lead here
         self._standard = [True]  # the same, and no syllable in the middle starts with a vowel
         self._swapped = [False]  # whether anything leads to its SWAPPED column

@@ -7,12 +7,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.sequence.key_table import MAX_VALUE, KeyTable, extend_key, key_table, look_up
+from qiaopin.lm.sequence.key_table import KeyTable, extend_key, key_table, look_up
 
 Symbols = NDArray[np.uint32]
 
 SYMBOL_MASK = 0x1FFFFF  # a code point; callers may keep notes of their own in the higher bits
-MAX_STRINGS = MAX_VALUE >> 1
 START, LENGTH, VALUE = range(3)  # the columns of a list of matches
 
 _GOES_ON = 1  # the low bit of a stored value: some longer string starts like this
