@@ -1,38 +1,27 @@
-"""All that typing knows of the user, in memory and in step with the user store."""
+"""What typing asks about the user, and what it teaches: corrections, words, pins and phrases."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from operator import itemgetter
 from sqlite3 import Connection
 
 from qiaopin.data.errors import QiaopinError
-from qiaopin.data.user_store import Kind, Revisions, UserStore, learning, marks, style, words
-from qiaopin.data.user_store.learning import Count, Lesson
+from qiaopin.data.user_store import UserStore, learning, marks, words
+from qiaopin.data.user_store.learning import Lesson
 from qiaopin.data.user_store.marks import Phrase, Pin
 from qiaopin.data.user_store.store import T, Work
-from qiaopin.decoder.decoder import Decoder
-from qiaopin.decoder.edge_cost import text_cost
-from qiaopin.decoder.lexicon import empty_lexicon, entries_of
+from qiaopin.decoder.lexicon import entries_of
 from qiaopin.decoder.model import Model
-from qiaopin.decoder.user_layer import UserLayer, empty_layer, no_habits
+from qiaopin.decoder.user_layer import UserLayer
 from qiaopin.ime.candidates import Candidate, Word
-from qiaopin.ime.personal.corrections import ANYWHERE, Corrections, Match, anywhere
+from qiaopin.ime.personal.corrections import ANYWHERE, Match
 from qiaopin.ime.personal.entries import is_pinyin
-from qiaopin.ime.personal.imported import load_imported
-from qiaopin.ime.personal.layer import OWN_COSTS, Key, Layer, no_style
 from qiaopin.ime.personal.lessons import Choice, Commit, joined, lesson_of
-from qiaopin.ime.personal.shortlist import Shortlist
-from qiaopin.ime.personal.style import load_style
+from qiaopin.ime.personal.mirror import Mirror
 from qiaopin.ime.personal.writer import Writer
-from qiaopin.ime.spellings import spelling_table
-from qiaopin.lm.ngram.vocabulary import cut, find_word
+from qiaopin.lm.ngram.vocabulary import find_word
 
 __all__ = ["Choice", "Lesson", "Memory", "Phrase"]
-
-_NOTHING = Revisions(*[0] * len(Revisions._fields))
-_FADE_EVERY = 32  # eras
-_RECENT = 100  # eras for which a word that was typed is kept near the top for its initials
 
 
 class Memory:
@@ -45,58 +34,46 @@ class Memory:
         self._writer = Writer(self._store)
         self._told: set[str] = set()
         self._problem: QiaopinError | None = None
-        self._seen = _NOTHING
-        self._user_layer = empty_layer()
-        self._clear()
+        self._mirror = Mirror(model, self._store)
         self.refresh()
 
     def warm_up(self) -> None:
         """Do now the slow things that the first commit would have to, such as compiling."""
-        word, pair = Count("巧拼", "qiao pin", 1, 1), Count("巧拼", "巧拼", 1, 1)
-        scratch = Layer(self._model, no_style(self._model), self._user_layer.dictionary)
-        scratch.add_words({word[:2]: OWN_COSTS[Kind.OWN]})
-        scratch.count([word], [pair])
-        decoder = Decoder(self._model, spelling_table())
-        decoder.use_layer(scratch.settle())
-        decoder.search("qiaopin")
-        decoder.paths(1, 0.0)
-        text_cost(self._model.ngrams, no_habits(), cut(self._model.cutter, "巧拼")[0])
-        self._settle()
+        self._mirror.warm_up()
+        self._is_built_in("拼音", ["pin", "yin"])
 
     def refresh(self) -> UserLayer:
         """The layer for `Decoder.use_layer`, with what other processes have changed."""
         if self._writer.is_busy:
-            return self._user_layer  # the store is behind us
+            return self._mirror.user_layer  # the store is behind us
         while self._writer.changes:
-            before, after = self._writer.changes.popleft()
-            parts = zip(self._seen, before, after, strict=True)
-            self._seen = Revisions(*(new if seen == old else seen for seen, old, new in parts))
+            self._mirror.skip(*self._writer.changes.popleft())
         try:
-            if (now := self._store.revisions()) != self._seen:
-                self._catch_up(now)
+            self._mirror.refresh()
         except QiaopinError as error:
             self._problem = error
-        return self._user_layer
+        return self._mirror.user_layer
 
     def arrange(
         self, keys: str, context: str, candidates: Iterable[Candidate]
     ) -> Iterator[Candidate]:
         """The candidates with the user's corrections, pins and phrases, less the hidden ones."""
-        placed = self._shortlist.placed(keys)
-        if matches := self._corrections.matches(self.scheme, keys):
+        shortlist = self._mirror.shortlist
+        placed = shortlist.placed(keys)
+        if matches := self._mirror.corrections.matches(self.scheme, keys):
             candidates = iter(candidates)
             if first := next(candidates, None):
                 candidates = chain([first], candidates)
                 if corrected := self._corrected(matches, keys, context, first):
                     # A pin or a phrase is set by hand, and outranks what was learned.
-                    by_hand = len(self._shortlist.pins.get(keys, ())) + len(self.phrases(keys))
+                    by_hand = len(shortlist.pins.get(keys, ())) + len(self.phrases(keys))
                     placed.insert(by_hand, (1, corrected))
-        if not placed and not self._shortlist.hidden:
+        if not placed and not shortlist.hidden:
             return iter(candidates)
-        return self._shortlist.merged(placed, candidates)
+        return shortlist.merged(placed, candidates)
 
     def phrases(self, code: str) -> list[Phrase]:
-        return self._shortlist.phrases(code)
+        return self._mirror.shortlist.phrases(code)
 
     def learn(
         self, context: str, keys: str, choices: Sequence[Choice], offered: Sequence[Word] = ()
@@ -111,17 +88,13 @@ class Memory:
         spans = {(word.text, word.start) for word in committed}
         upheld = [
             match.correction
-            for match in sorted(self._corrections.matches(self.scheme, keys))
+            for match in sorted(self._mirror.corrections.matches(self.scheme, keys))
             if (match.correction.text, match.start) in spans and match.correction.scheme != ANYWHERE
         ]
         corrections = list(dict.fromkeys([*upheld, *lesson.corrections]))
-        replaced = self._corrections.add(corrections)
+        replaced = self._mirror.corrections.add(corrections)
         lesson = lesson._replace(corrections=corrections, replaced=replaced)
-        self._set_words(added={entry[:2]: OWN_COSTS[Kind.LEARNED] for entry in lesson.new_words})
-        self._needed_layer().count(lesson.uses, lesson.pairs)
-        self._shortlist.add_words(use[:2] for use in lesson.uses if use[:2] in self._own)
-        self._typed += len(lesson.uses)
-        self._settle()
+        self._mirror.count(lesson)
         self._writer.submit(lambda connection: learning.record(connection, lesson))
         return lesson
 
@@ -129,11 +102,9 @@ class Memory:
         """Take back what `learn` has just returned."""
         if not lesson.uses and not lesson.corrections:
             return
-        self._corrections.remove(lesson.corrections)
-        self._corrections.add(lesson.replaced)
-        self._set_words(removed=[entry[:2] for entry in lesson.new_words])
-        self._needed_layer().count(_negated(lesson.uses), _negated(lesson.pairs))
-        self._settle()
+        self._mirror.corrections.remove(lesson.corrections)
+        self._mirror.corrections.add(lesson.replaced)
+        self._mirror.take_back(lesson)
         self._writer.submit(lambda connection: learning.take_back(connection, lesson))
         if lesson.new_words:
             self._writer.tidy()
@@ -144,7 +115,7 @@ class Memory:
         own = [word.text for word in parts if not self._is_built_in(word.text, word.reading)]
         corrections = [
             match.correction
-            for match in self._corrections.matches(self.scheme, keys)
+            for match in self._mirror.corrections.matches(self.scheme, keys)
             if match.correction.text in candidate.text
         ]
 
@@ -162,7 +133,7 @@ class Memory:
         return found
 
     def is_pinned(self, keys: str, text: str) -> bool:
-        return any(pin.text == text for pin in self._shortlist.pins.get(keys, ()))
+        return any(pin.text == text for pin in self._mirror.shortlist.pins.get(keys, ()))
 
     def pin(self, keys: str, candidate: Candidate) -> None:
         # As one word with a reading, a pinned sentence would be learned as a word.
@@ -205,102 +176,12 @@ class Memory:
         self.refresh()
         return result
 
-    def _clear(self) -> None:
-        self._layer: Layer | None = None
-        self._own: dict[Key, float] = {}  # the cost of each word that was not imported
-        self._corrections = Corrections(self._model)
-        self._shortlist = Shortlist()
-        self._read_era = 0  # the store's rows from before it have all been read
-        self._faded_era = self._typed = 0  # the counts are as of this era, and the clock
-
-    def _needed_layer(self) -> Layer:
-        """Someone with no data does without one, until the first commit."""
-        if self._layer is None:
-            self._layer = Layer(self._model, no_style(self._model), empty_lexicon())
-        return self._layer
-
-    def _read_layer(self) -> None:
-        model, store = self._model, self._store
-        imported = load_imported(model, store)
-        layer = Layer(model, load_style(model, store), imported.lexicon)
-        if mix := style.mix(store):
-            layer.counts.weights = layer.counts.weights._replace(mix=mix)
-        self._clear()
-        self._layer = layer
-        self._shortlist.add_words(imported.spelt)
-        self._corrections.add(anywhere(imported.spelt))
-
-    def _catch_up(self, now: Revisions) -> None:
-        seen = self._seen
-        # Until the end we stand nowhere, so that after a failure the next try starts afresh.
-        self._seen = seen._replace(erased=~now.erased)
-        if (now.imported, now.style, now.erased) != (seen.imported, seen.style, seen.erased):
-            self._read_layer()
-            seen = _NOTHING
-        layer = self._needed_layer()
-        if now.own != seen.own:
-            self._read_words()
-        if now.learning != seen.learning:
-            self._read_learning(layer)
-        if now.marks != seen.marks:
-            store, hidden = self._store, marks.hidden(self._store)
-            self._shortlist.set_marks(marks.pins(store), hidden, marks.phrases(store))
-            layer.hide(hidden)
-        self._seen = now
-        self._settle()
-
-    def _read_words(self) -> None:
-        own = {
-            entry[:2]: cost
-            for kind, cost in reversed(OWN_COSTS.items())
-            for entry in words.of_kinds(self._store, kind)
-        }
-        added = {key: cost for key, cost in own.items() if self._own.get(key) != cost}
-        self._set_words(added, list(self._own.keys() - own.keys()))
-
-    def _set_words(
-        self, added: dict[Key, float] | None = None, removed: Sequence[Key] = ()
-    ) -> None:
-        layer = self._needed_layer()
-        if removed:
-            layer.remove_words(removed)
-            self._shortlist.remove_words(removed)
-            self._corrections.remove(anywhere(removed))
-            for key in removed:
-                self._own.pop(key, None)
-        if added:
-            layer.add_words(added)
-            # The others are too many to go ahead of ordinary words, unless they are in use.
-            chosen = [key for key, cost in added.items() if cost == OWN_COSTS[Kind.OWN]]
-            self._shortlist.add_words(chosen, by_hand=True)
-            self._shortlist.add_words(key for key in added if not is_pinyin(key[1]))
-            self._corrections.add(anywhere(added))
-            self._own |= added
-
-    def _read_learning(self, layer: Layer) -> None:
-        learned = self._store.read(partial(learning.since, era=self._read_era))
-        if not self._read_era:
-            self._faded_era = learned.era
-        self._read_era, self._typed = learned.era, learned.era * learning.ERA
-        layer.count(*learned.as_of(self._faded_era), replace=True)
-        self._corrections.add(learned.corrections)
-        recent = [row for row in learned.uses if row[-1] > learned.era - _RECENT]
-        recent.sort(key=itemgetter(-1, 2))
-        self._shortlist.add_words(row[:2] for row in recent if row[:2] in self._own)
-
-    def _settle(self) -> None:
-        layer = self._needed_layer()
-        if (eras := self._typed // learning.ERA - self._faded_era) >= _FADE_EVERY:
-            layer.fade(learning.fading(eras))
-            self._faded_era += eras
-        self._user_layer = layer.settle()
-
     def _corrected(
         self, matches: list[Match], keys: str, context: str, first: Candidate
     ) -> Candidate | None:
-        matches = [m for m in matches if m.correction.text not in self._shortlist.hidden]
+        matches = [m for m in matches if m.correction.text not in self._mirror.shortlist.hidden]
         offered = first.words() or [Word(first.text, (), 0, first.end)]
-        corrected = self._corrections.apply(matches, keys, context, offered)
+        corrected = self._mirror.corrections.apply(matches, keys, context, offered)
         if not corrected:
             return None
         text = joined(corrected).text
@@ -309,7 +190,7 @@ class Memory:
         return Candidate(text, len(keys), partial(tuple, corrected))
 
     def _is_known(self, text: str, reading: str) -> bool:
-        return (text, reading) in self._own or self._is_built_in(text, reading.split())
+        return (text, reading) in self._mirror.own or self._is_built_in(text, reading.split())
 
     def _is_built_in(self, text: str, reading: Sequence[str]) -> bool:
         if not is_pinyin(" ".join(reading)):
@@ -321,7 +202,3 @@ class Memory:
 
 def _reading(candidate: Candidate) -> str:
     return " ".join(syllable for word in candidate.words() for syllable in word.reading)
-
-
-def _negated(counts: Sequence[Count]) -> list[Count]:
-    return [Count(first, second, -times, -picks) for first, second, times, picks in counts]

@@ -24,7 +24,9 @@ def lines_of(data, encoding=None, stream=io.BytesIO):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("lines", [["联通和移动", "学习", "ok"], ["上海 浦东", "", "abc，好"], ["plain"]])
+@pytest.mark.parametrize(
+    "lines", [["联通和移动", "学习", "ok"], ["上海 浦东", "", "abc，好"], ["plain"]]
+)
 def test_every_encoding_and_line_end_reads_alike(encoding, end, lines):
     assert lines_of("".join(line + end for line in lines).encode(encoding)) == lines
 

@@ -247,7 +247,7 @@ def test_counts_kept_in_step_equal_those_read_afresh(model, start):
     for memory in memories:
         memory.refresh()
     for field in ("typed", "picks", "followed", "kept"):
-        *kept, fresh = (m._layer.counts.tallies[field][: model.size] for m in memories)
+        *kept, fresh = (m._mirror._layer.counts.tallies[field][: model.size] for m in memories)
         assert fresh.sum() > 0 and np.allclose(kept, fresh, atol=1e-3)
 
 
