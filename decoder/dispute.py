@@ -8,7 +8,7 @@ from qiaopin.decoder.decoder import Path
 from qiaopin.lm.scorer.question import ANY_SOUND, FIRST_LETTER_SOUND, Question, Slot, plain_context
 
 PATH_MARGIN = 3.5  # a path further behind the best almost never wins
-WINDOW = 30  # characters that the scorer reads; its time grows with them
+WINDOW = 26  # characters that the scorer reads; its time grows with them
 _LEAST_CONTEXT = 4  # characters of the window that are never disputed
 _BELIEF = 0.6  # softens the n-grams' probabilities, which are too sure of themselves
 

@@ -11,7 +11,7 @@ from qiaopin.data.language import _
 from qiaopin.data.syllables import SYLLABLES
 from qiaopin.data.text_files import read_lines
 from qiaopin.decoder.decoder import MAX_PATHS, Decoder
-from qiaopin.decoder.dispute import PATH_MARGIN, WINDOW, find_dispute
+from qiaopin.decoder.dispute import PATH_MARGIN, find_dispute
 from qiaopin.decoder.lexicon import entries_of, entry_text
 from qiaopin.decoder.model import Model
 from qiaopin.ime.clauses import STYLES, Clause, clauses_of
@@ -20,7 +20,7 @@ from qiaopin.lm.ngram.training import Part
 from qiaopin.lm.scorer.example import Example
 
 _STYLE_SHARES = {"full": 0.8, "mixed": 0.12, "typo": 0.04, "initials": 0.04}
-_WINDOWS = (18, 24, WINDOW)  # short ones train faster
+_WINDOWS = (18, 24, 30)  # around the one that typing uses; short ones train faster
 _UNFINISHED_SHARE = 0.08  # of clauses, cut short as they are while being typed
 _EASY_LEAD, _EASY_SHARE = 1.0, 0.3  # most clauses that the n-grams get by this lead are dropped
 _LINES_PER_FILE = 40_000

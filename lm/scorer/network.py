@@ -43,6 +43,7 @@ class Network:
         self.characters = "".join(c for c in (*_MARKS, *hanzi) if c in vocabulary)
         self._ids = token_ids(self.characters)
         self._device = device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._has_bfloat16 = _has_bfloat16(device)
         bert.to(device)
         kept = [vocabulary[token] for token in (*SPECIAL_TOKENS, *self.characters)]
         # Frozen: rare characters would never be seen, and so drift apart from the common ones.
@@ -120,7 +121,7 @@ class Network:
         hints = padded([row["hints"] @ self._embeddings[row["choices"]] for row in inputs])
         embedded = self._embeddings[tokens] + own["sounds"][sounds] + own["hint_scale"] * hints
         is_slot = sounds != NO_SOUND
-        with torch.autocast(self._device, torch.bfloat16):
+        with torch.autocast(self._device, torch.bfloat16, enabled=self._has_bfloat16):
             states = self.parts["bert"](inputs_embeds=embedded, attention_mask=tokens >= 0)
             states = self.parts["head"](states.last_hidden_state[is_slot])
         logits = states.float() @ self._embeddings.T + own["output_bias"]
@@ -146,6 +147,14 @@ class Network:
             fused = (neural_weight * neural - ngram_weight * math.log(10) * costs).log_softmax(0)
             total = total - fused[errors == errors.min()].logsumexp(0)
         return total
+
+
+def _has_bfloat16(device: str) -> bool:
+    """Emulated, it is many times slower than full precision."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    abilities = torch.cpu.get_capabilities()
+    return any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
 def _pretrained(base: str) -> tuple[dict[str, int], Any]:

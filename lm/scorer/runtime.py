@@ -17,6 +17,7 @@ from qiaopin.lm.scorer.question import Question, encode, token_ids
 SHIPPED_SCORER = SHIPPED_MODELS / "scorer.zip"
 FORMAT = 1
 MAX_UNPACKED = 1 << 30  # bytes of the graph, and of the weights
+_THREADS = 2  # the second saves two fifths of a pass, and changes no result
 _MAX_ABOUT = 1 << 22  # bytes
 ABOUT, GRAPH, WEIGHTS = "about.json", "scorer.onnx", "weights.bin"  # the last two are gzipped
 
@@ -29,7 +30,9 @@ class Scorer:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # no pool, so nothing spins between keys
+        options.intra_op_num_threads = _THREADS
+        # A spinning thread uses CPU between keys, and doubles a pass when the cores are busy.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # The graph is already fused where that pays.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 4

@@ -12,7 +12,7 @@ from qiaopin.data.progress import Progress
 from qiaopin.lm.scorer.example import Example
 from qiaopin.lm.scorer.network import Network
 
-BATCH = 48  # examples
+BATCH = 32  # examples
 _ROUND = 100  # batches between checkpoints; a round's examples are sorted by length
 _LEARNING_RATE = 5e-5
 _NEW_PARTS_RATE = 5e-4  # for what BERT did not come with

@@ -1,6 +1,7 @@
 """Typing beside other engines: error, key times, start-up and memory, in one run.
 
-    typing_peers.py DATA --peer libime=COMMAND... [--style STYLE]... [--limit N] [--fuzzy]
+    typing_peers.py DATA --peer libime=COMMAND... [--style STYLE]... [--limit N]
+                    [--fast] [--fuzzy] [--costs]
 
 DATA holds score_typing.py and typing/*.tsv. A peer's COMMAND speaks that script's protocol.
 Ratios are to the first peer.
@@ -95,10 +96,13 @@ def main():
     parser.add_argument("--peer", action="append", default=[])
     parser.add_argument("--style", action="append")
     parser.add_argument("--limit", type=int, default=1000, help="clauses from each set")
+    parser.add_argument("--fast", action="store_true", help="leave out the run with the scorer")
     parser.add_argument("--fuzzy", action="store_true", help="also --fast with all fuzzy pairs")
     parser.add_argument("--costs", action="store_true", help="also start-up, memory, long input")
     options = parser.parse_args()
-    ours = {"qiaopin --fast": f"{QIAOPIN} --fast", "qiaopin": QIAOPIN}
+    ours = {"qiaopin --fast": f"{QIAOPIN} --fast"}
+    if not options.fast:
+        ours["qiaopin"] = QIAOPIN
     engines = dict(peer.split("=", 1) for peer in options.peer) | ours
     if options.fuzzy:
         engines["qiaopin --fast --fuzzy all"] = f"{QIAOPIN} --fast --fuzzy all"
