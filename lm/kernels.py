@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
 
 Result = TypeVar("Result")
 
@@ -22,3 +24,18 @@ def bare_kernel(function: Callable[..., Result]) -> Callable[..., Result]:
     """
     compiled: Callable[..., Result] = njit(**_OPTIONS)(function)
     return compiled
+
+
+def _prefetch(_typing: Any, address: Any) -> tuple[Any, Callable[..., None]]:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        # To be read, kept in every level of the cache, and data rather than code.
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), *map(number, (0, 3, 1))])
+
+    return types.void(types.int64), generate
+
+
+# In compiled code: start fetching an address into the cache. Any address is harmless.
+prefetch = cast(Callable[[int], None], intrinsic(_prefetch))

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from qiaopin.data.array_files import Arrays
 from qiaopin.decoder.text.segmenter import Offsets, label_marginals
-from qiaopin.lm.sequence.key_table import KeyTable, extend_key, key_table, look_up
+from qiaopin.lm.kernels import as_int, prefetch
+from qiaopin.lm.sequence.key_table import KeyTable, extend_key, key_table, look_up_all
 from qiaopin.lm.sequence.packed_scores import LANES, pack, unpack
 from qiaopin.lm.sequence.string_table import Symbols
 from qiaopin.lm.sequence.viterbi import slack_of, viterbi
@@ -111,7 +112,7 @@ def word_scores(
     width: int,
 ) -> NDArray[np.float64]:
     """The sum of the weights of each [word, label], unless the word's label is `fixed` (not -1)."""
-    rows, count = np.empty((len(keys), TEMPLATE_COUNT), np.uint32), 0
+    rows, count = np.empty((len(keys), TEMPLATE_COUNT), np.uint64), 0
     scores, open_words = np.empty((len(keys), width)), np.empty(len(keys), np.uint32)
     for word in range(len(keys)):
         for label in range(width):
@@ -120,9 +121,14 @@ def word_scores(
         count += fixed[word] < 0
     for place in range(count):
         for template in range(TEMPLATE_COUNT):
-            key = extend_key(np.uint64(0), keys[open_words[place], template])
-            rows[place, template] = look_up(features, key)
+            rows[place, template] = extend_key(np.uint64(0), keys[open_words[place], template])
+    look_up_all(features, rows[:count].reshape(-1))
     for place in range(count):
+        for template in range(TEMPLATE_COUNT):
+            row = rows[min(place + 2, count - 1), template]
+            first = as_int(weights.ctypes.data) + as_int(row) * weights.strides[0]
+            prefetch(first)
+            prefetch(first + weights.strides[0] - 1)
         for group in range(weights.shape[1]):
             total = 0
             for template in range(TEMPLATE_COUNT):

@@ -13,7 +13,7 @@ from numba.core.types import ExternalFunction, float64, intc, intp, void
 from numpy.typing import NDArray
 
 from qiaopin.decoder.text.segmenter import Offsets
-from qiaopin.lm.kernels import as_int
+from qiaopin.lm.kernels import as_int, prefetch
 from qiaopin.lm.sequence.key_table import ODD
 from qiaopin.lm.sequence.string_table import Strings, Symbols
 
@@ -79,7 +79,9 @@ _FIELD_COUNT = len(Token._fields)
 # which it holds a reference. The GIL guards it.
 _RECENT_BITS = 15
 _RECENT = np.zeros((1 << _RECENT_BITS, 2), np.int64)
+_ROW_SHIFT = np.uint64(64 - _RECENT_BITS)
 _KEY, _STRING = 0, 1
+_AHEAD = 6  # tokens; time enough for a string to reach the cache
 _LONGEST_SHARED = 32  # characters
 
 _from_code_points: Any = ExternalFunction("PyUnicode_FromKindAndData", intp(intc, intp, intp))
@@ -108,12 +110,33 @@ def _shared(address: int) -> int:
     return address
 
 
+@njit(cache=True)
+def _keys(
+    recent: NDArray[np.int64], codes: Symbols, ends: NDArray[np.integer]
+) -> NDArray[np.uint64]:
+    """Each string's key among the recent ones, whose rows are fetched meanwhile."""
+    keys, start = np.empty(len(ends), np.uint64), as_int(0)
+    for string in range(len(ends)):
+        key = ODD  # not a code point, so no string has the key 0 of an empty row
+        for place in range(start, ends[string]):
+            key = (key ^ (key >> np.uint64(32)) ^ codes[np.uint64(place)]) * ODD
+        keys[string], start = key, as_int(ends[string])
+        prefetch(as_int(recent.ctypes.data) + recent.strides[0] * as_int(key >> _ROW_SHIFT))
+    return keys
+
+
 @njit(cache=True, forceinline=True)
-def _string(recent: NDArray[np.int64], codes: Symbols, start: int, end: int) -> int:
-    key = ODD  # not a code point, so no string has the key 0 of an empty row
-    for place in range(start, end):
-        key = (key ^ (key >> np.uint64(32)) ^ codes[np.uint64(place)]) * ODD
-    row = key >> np.uint64(64 - _RECENT_BITS)
+def _string(
+    recent: NDArray[np.int64],
+    keys: NDArray[np.uint64],
+    place: int,
+    codes: Symbols,
+    start: int,
+    end: int,
+) -> int:
+    prefetch(recent[keys[min(place + _AHEAD, len(keys) - 1)] >> _ROW_SHIFT, _STRING])
+    key = keys[place]
+    row = key >> _ROW_SHIFT
     if recent[row, _KEY] != as_int(key):
         address = as_int(codes.ctypes.data) + codes.itemsize * start
         string = _made(_from_code_points(codes.itemsize, address, end - start))
@@ -126,10 +149,10 @@ def _string(recent: NDArray[np.int64], codes: Symbols, start: int, end: int) -> 
 
 @njit(cache=True)
 def _fill_words(words: int, recent: NDArray[np.int64], codes: Symbols, ends: Offsets) -> None:
-    start = as_int(0)
+    keys, start = _keys(recent, codes, ends), as_int(0)
     for token in range(len(ends)):
         end = as_int(ends[token])
-        _give_to_list(words, token, _string(recent, codes, start, end))
+        _give_to_list(words, token, _string(recent, keys, token, codes, start, end))
         start = end
 
 
@@ -148,12 +171,13 @@ def _append_tokens(
     pinyin_ends: NDArray[np.int64],
     confidence: NDArray[np.float64],
 ) -> None:
+    keys, pinyin_keys = _keys(recent, codes, ends), _keys(recent, pinyin, pinyin_ends)
     start = pinyin_start = as_int(0)
     boundary = _made(_integer(offset))  # one token's end is the next one's start
     for place in range(len(ends)):
         token = _made(_allocate(token_type, _FIELD_COUNT))
         _hide_from_collector(token)  # strings and numbers can form no cycle
-        _give_to_tuple(token, 0, _string(recent, codes, start, as_int(ends[place])))
+        _give_to_tuple(token, 0, _string(recent, keys, place, codes, start, as_int(ends[place])))
         _give_to_tuple(token, 1, boundary)
         start = ends[place]
         boundary = _made(_integer(offset + start))
@@ -162,7 +186,8 @@ def _append_tokens(
             token, 3, _shared(_borrow_item(tags, labels[place]) if len(labels) else none)
         )
         if len(pinyin_ends):
-            _give_to_tuple(token, 4, _string(recent, pinyin, pinyin_start, pinyin_ends[place]))
+            spelt = _string(recent, pinyin_keys, place, pinyin, pinyin_start, pinyin_ends[place])
+            _give_to_tuple(token, 4, spelt)
             pinyin_start = pinyin_ends[place]
         else:
             _give_to_tuple(token, 4, _shared(none))

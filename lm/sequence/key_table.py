@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.kernels import as_int
+from qiaopin.lm.kernels import as_int, prefetch
 
 # One array: the bucket count, the slot count, the buckets' 16-bit shifts, then the slots.
 # A slot holds its key's high 40 bits and a value, so a false match is a one in 10^12 chance.
@@ -19,6 +19,7 @@ ODD = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio; multiplying b
 
 _VALUE_MASK = np.uint64(MAX_VALUE)
 _HEAD = 2
+_BATCH = 128  # look-ups whose slots are fetched together
 _KEYS_PER_BUCKET = 4
 _SLOTS_PER_KEY = 1.2
 
@@ -46,10 +47,33 @@ def _slot(key: np.uint64, shift: np.uint64, buckets: np.uint64, slots: np.uint64
 @njit(cache=True, forceinline=True)
 def look_up(table: KeyTable, key: np.uint64) -> int:
     """The key's value, or 0 if it has none."""
+    return _value(table[_slot_of(table, key)], key)
+
+
+@njit(cache=True, nogil=True)
+def look_up_all(table: KeyTable, keys: NDArray[np.uint64]) -> None:
+    """Replace each key by its value. In a table larger than the cache, this beats a loop."""
+    slots = np.empty(_BATCH, np.uint64)
+    for first in range(0, len(keys), _BATCH):
+        count = min(_BATCH, len(keys) - first)
+        for place in range(count):
+            slots[place] = _slot_of(table, keys[np.uint64(first + place)])
+            prefetch(as_int(table.ctypes.data) + table.itemsize * as_int(slots[place]))
+        for place in range(count):
+            own = np.uint64(first + place)
+            keys[own] = _value(table[slots[place]], keys[own])
+
+
+@njit(cache=True, forceinline=True)
+def _slot_of(table: KeyTable, key: np.uint64) -> np.uint64:
     bucket = _scaled(key, table[0])
     four_shifts = table[np.uint64(_HEAD) + (bucket >> np.uint64(2))]
     shift = (four_shifts >> ((bucket & np.uint64(3)) << np.uint64(4))) & np.uint64(0xFFFF)
-    slot = table[_slot(key, shift, table[0], table[1])]
+    return _slot(key, shift, table[0], table[1])
+
+
+@njit(cache=True, forceinline=True)
+def _value(slot: np.uint64, key: np.uint64) -> int:
     return as_int(slot & _VALUE_MASK) * as_int((slot ^ key) <= _VALUE_MASK)
 
 

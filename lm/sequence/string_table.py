@@ -7,7 +7,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.sequence.key_table import KeyTable, extend_key, key_table, look_up
+from qiaopin.lm.kernels import as_int
+from qiaopin.lm.sequence.key_table import KeyTable, extend_key, key_table, look_up, look_up_all
 
 Symbols = NDArray[np.uint32]
 
@@ -67,10 +68,27 @@ def _prefix_keys(symbols: Symbols, ends: NDArray[np.int64]) -> NDArray[np.uint64
 @njit(cache=True, forceinline=True)
 def value_of(table: KeyTable, symbols: Symbols, start: int, end: int) -> int:
     """The value of the string symbols[start:end], or 0 if the table does not hold it."""
+    return look_up(table, _key_of(symbols, start, end)) >> 1
+
+
+@njit(cache=True, nogil=True)
+def values_of(table: KeyTable, symbols: Symbols, spans: NDArray[np.int32]) -> NDArray[np.uint64]:
+    """`value_of` each row (start, end)."""
+    values = np.empty(len(spans), np.uint64)
+    for span in range(len(spans)):
+        values[span] = _key_of(symbols, spans[span, 0], spans[span, 1])
+    look_up_all(table, values)
+    for span in range(len(spans)):
+        values[span] >>= np.uint64(1)
+    return values
+
+
+@njit(cache=True, forceinline=True)
+def _key_of(symbols: Symbols, start: int, end: int) -> np.uint64:
     key = np.uint64(0)
     for place in range(start, end):
         key = extend_key(key, symbols[np.uint64(place)] & SYMBOL_MASK)
-    return look_up(table, key) >> 1
+    return key
 
 
 @njit(cache=True, nogil=True)
@@ -81,7 +99,7 @@ def find_strings(table: KeyTable, symbols: Symbols) -> NDArray[np.uint32]:
     """
     alive = len(symbols)
     starts, keys = np.empty(alive, np.uint32), np.empty(alive, np.uint64)
-    found = np.empty(alive, np.uint32)
+    found = np.empty(alive, np.uint64)
     for place in range(alive):
         starts[place], keys[place] = place, 0
     matches = np.empty((3 * alive, 3), np.uint32)
@@ -91,13 +109,12 @@ def find_strings(table: KeyTable, symbols: Symbols) -> NDArray[np.uint32]:
             matches = _doubled(matches)
         for place in range(alive):
             symbol = symbols[np.uint64(starts[place] + length)]
-            keys[place] = extend_key(keys[place], symbol & SYMBOL_MASK)
-        for place in range(alive):
-            found[place] = look_up(table, keys[place])
+            found[place] = keys[place] = extend_key(keys[place], symbol & SYMBOL_MASK)
+        look_up_all(table, found[:alive])
         length += 1
         kept = 0
         for place in range(alive):
-            start, stored, row = starts[place], found[place], np.uint64(count)
+            start, stored, row = starts[place], as_int(found[place]), np.uint64(count)
             matches[row, START], matches[row, LENGTH] = start, length
             matches[row, VALUE] = stored >> 1
             count += stored > _GOES_ON

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
-from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, value_of
+from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, values_of
 from qiaopin.lm.tagging.units import BREAK, KIND_COUNT, SPACE, kind_of
 
 # A word's facts. FORM is its length and the kinds of its first and last units.
@@ -71,16 +71,13 @@ def tag_features(
     first_word = np.empty(len(ends) + 1, np.int64)
     facts = np.empty((len(ends) + 2 * _REACH, _FACT_COUNT), np.int32)
     first_word[0] = words = sentences = start = length = as_int(0)
-    first = as_int(1)
+    spans = _unit_spans(unit_ends, ends)
+    found = values_of(table, units, spans)
     for token in range(len(ends)):
-        while unit_ends[first] <= start:
-            first += 1
-        last = first
-        while unit_ends[last] < ends[token]:
-            last += 1
+        first, last = as_int(spans[token, 0]), spans[token, 1] - 1
         kind, head, tail = kind_of(plain[start]), units[first], units[last]
         if kind != SPACE and kind != BREAK:
-            row, entry = _REACH + length, value_of(table, units, first, last + 1)
+            row, entry = _REACH + length, as_int(found[token])
             size = min(last + 1 - first, _LONG_WORD)
             facts[row, NOTHING], facts[row, ENTRY], facts[row, HINT] = (
                 0,
@@ -103,6 +100,19 @@ def tag_features(
     return Words(
         tokens[:words], kinds[:words], entries[:words], keys[:words], first_word[: sentences + 1]
     )
+
+
+@njit(cache=True, forceinline=True)
+def _unit_spans(unit_ends: NDArray[np.int32], ends: NDArray[np.int32]) -> NDArray[np.int32]:
+    """For each token, the (start, end) of the units that it touches."""
+    spans, first = np.empty((len(ends), 2), np.int32), as_int(1)
+    for token in range(len(ends)):
+        last = first
+        while unit_ends[np.uint64(last)] < ends[token]:
+            last += 1
+        spans[token, 0], spans[token, 1] = first, last + 1
+        first = last + (unit_ends[np.uint64(last)] == ends[token])
+    return spans
 
 
 @njit(cache=True, forceinline=True)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from qiaopin.lm.sequence.crf import CrfLoss, train_crf
 from qiaopin.lm.sequence.features import Examples, number_features
 from qiaopin.lm.sequence.forward_backward import forward, forward_backward
+from qiaopin.lm.sequence.key_table import key_table, look_up_all
 from qiaopin.lm.sequence.packed_scores import STEPS_PER_NAT, pack, unpack
 from qiaopin.lm.sequence.string_table import code_points, find_strings, pack_strings, string_table
 from qiaopin.lm.sequence.viterbi import slack_of, viterbi
@@ -140,3 +141,13 @@ def test_packed_scores_add_like_plain_ones():
     packed = pack(steps).sum(0)
     found = [unpack(packed[label // 4], label % 4) for label in range(6)]
     assert found == (steps.sum(0) / STEPS_PER_NAT).tolist()
+
+
+@pytest.mark.parametrize("count", [0, 1, 127, 128, 129, 1000])
+def test_many_look_ups_at_once_agree_with_a_dict(count):
+    chance = np.random.default_rng(count)
+    keys = chance.integers(0, 2**64, 2 * count, np.uint64)
+    known = {int(key): value for value, key in enumerate(keys[::2], 1)}
+    values = keys.copy()
+    look_up_all(key_table(keys[::2].copy(), np.arange(1, count + 1)), values)
+    assert values.tolist() == [known.get(key, 0) for key in keys.tolist()]
