@@ -20,7 +20,6 @@ from qiaopin.lm.ngram.vocabulary import LATIN
 Lexicons = tuple[Lexicon, Lexicon, Lexicon]
 
 _ABBREVIATED, _LITERAL = int(Kind.ABBREVIATED), int(Kind.LITERAL)
-ABBREVIATING_ON = -0.8  # who abbreviates one syllable of a word often abbreviates the next
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 _LEADING_SPELLING_COST = 2.5  # a word at the start, spelt this well, is always on offer
 
@@ -85,8 +84,6 @@ def _follow(
             spelling, loosest = old.spelling, max(old.loosest, step.kind)
             if tier == LITERAL_TIER:
                 continue
-            if old.kind == step.kind == _ABBREVIATED:
-                spelling += ABBREVIATING_ON
         nodes = lexicons[tier].nodes
         child, end = as_int(nodes[node].first_child), as_int(nodes[node + 1].first_child)
         high = end

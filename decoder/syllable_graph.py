@@ -14,6 +14,9 @@ from qiaopin.decoder.spelling_table import Group, Kind, SpellingTable
 COLUMNS_PER_KEY = 3
 UNFINISHED, SWAPPED = -2, -1  # added to the through column, which is COLUMNS_PER_KEY * offset
 SEPARATOR = "'"
+# Who abbreviates one syllable often abbreviates the next. It holds across words too: within them
+# alone, it would make rare long words beat common short ones.
+ABBREVIATING_ON = -0.8
 
 _EXACT, _FUZZY, _ABBREVIATED, _UNFINISHED, _SLIP, _LITERAL = map(int, Kind)
 _STRAY_KEY_COST = 5.0  # of a key that begins no spelling, and so stays as typed
@@ -51,10 +54,12 @@ class SyllableGraph:
         self._valid = [True]  # whether exact spellings alone lead here
         self._standard = [True]  # the same, and no syllable in the middle starts with a vowel
         self._swapped = [False]  # whether anything leads to its SWAPPED column
+        self._abbreviated = [False]  # whether an abbreviation ends here, and no whole syllable
 
     def cut_back(self, length: int) -> None:
         self.keys = self.keys[:length]
-        for per_offset in (self._columns, self._valid, self._standard, self._swapped):
+        flags = self._valid, self._standard, self._swapped, self._abbreviated
+        for per_offset in (self._columns, *flags):
             del per_offset[length + 1 :]
 
     def last_column(self) -> int:
@@ -75,6 +80,7 @@ class SyllableGraph:
             self._valid.append(self._valid[-1])
             self._standard.append(self._standard[-1])
             self._swapped.append(False)
+            self._abbreviated.append(self._abbreviated[-1])
             return []
         end = len(keys)
         column = COLUMNS_PER_KEY * end
@@ -93,12 +99,16 @@ class SyllableGraph:
                 continue
             if valid and group.kind == _SLIP:
                 group = Group(*group[:-1], group.cost + _SLIP_INTO_VALID_COST)
+            elif group.kind == _ABBREVIATED and self._abbreviated[start]:
+                group = Group(*group[:-1], group.cost + ABBREVIATING_ON)
             through.append(Step(self._columns[start], column, group))
         swaps = [] if valid else self._into_swap(first)
         self._columns.append(column)
         self._valid.append(bool(valid))
         self._standard.append(standard)
         self._swapped.append(bool(swaps))
+        strictest = min((group.kind for _, group in spelt), default=_LITERAL)
+        self._abbreviated.append(strictest == _ABBREVIATED)
         through += self._out_of_swap(first, _SLIP_INTO_VALID_COST if valid else 0.0)
         return steps + swaps + through + self._literal_steps()
 

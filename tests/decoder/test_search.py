@@ -11,8 +11,8 @@ from qiaopin.decoder.decoder import Decoder
 from qiaopin.decoder.lattice import MAX_KEYS, Beam
 from qiaopin.decoder.model import load_model
 from qiaopin.decoder.readout import Ending
-from qiaopin.decoder.search import ABBREVIATING_ON
 from qiaopin.decoder.spelling_table import Kind, Spelling, build_table
+from qiaopin.decoder.syllable_graph import ABBREVIATING_ON
 from qiaopin.ime.converter import Converter
 from qiaopin.ime.spellings import spelling_table
 from qiaopin.lm.ngram.backoff import WORD_BITS
@@ -45,14 +45,16 @@ def every_text(keys, rows, levels):
             return levels[len(words) - 1][ngram][0]
         return levels[len(words) - 2].get(ngram >> WORD_BITS, (0, 0))[1] + ngram_cost(words[1:])
 
-    def ways(start, reading, abbreviating=False):
+    def ways(start, reading):
         if not reading:
             return [(start, 0.0)]
+        kinds = {spelling.kind for spelling in SPELLINGS if keys[:start].endswith(spelling.keys)}
+        abbreviating = kinds == {Kind.ABBREVIATED}
         return [
             (end, spelling.cost + cost + ABBREVIATING_ON * (abbreviating and spelling.cost > 0))
             for spelling in SPELLINGS
             if spelling.syllable == reading[0] and keys.startswith(spelling.keys, start)
-            for end, cost in ways(start + len(spelling.keys), reading[1:], spelling.cost > 0)
+            for end, cost in ways(start + len(spelling.keys), reading[1:])
         ]
 
     @cache
