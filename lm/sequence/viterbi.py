@@ -4,9 +4,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from qiaopin.lm.sequence.max_plus import LANES, max_plus
+
 NO_NAN = {"nnan", "nsz"}  # so that `max` is one instruction; infinities keep their meaning
-_WIDE = 14  # labels, from which padding pays
-_LANES = 32  # a loop is only vectorised in whole runs of up to this many
+_WIDE = 8  # labels, from which padding pays
 
 
 def slack_of(transitions: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -95,19 +96,13 @@ def _advance_contenders(
 def _advance_wide(
     scores: NDArray[np.float64], transitions: NDArray[np.float64], width: int
 ) -> None:
-    room = -(-width // _LANES) * _LANES
-    padded, arriving = np.zeros((width, room)), np.empty(room)
+    blocks = -(-width // LANES)
+    padded, arriving = np.zeros((blocks, width, LANES)), np.empty(blocks * LANES)
     for before in range(width):
         for label in range(width):
-            padded[before, label] = transitions[before, label]
+            padded[label // LANES, before, label % LANES] = transitions[before, label]
     for position in range(1, len(scores)):
-        arriving[:] = -np.inf
-        for first in range(0, width, 2):
-            second = min(first + 1, width - 1)
-            one, other = scores[position - 1, first], scores[position - 1, second]
-            from_one, from_other = padded[first], padded[second]
-            for label in range(room):
-                best = max(one + from_one[label], other + from_other[label])
-                arriving[label] = max(arriving[label], best)
+        for block in range(blocks):
+            max_plus(scores[position - 1, :width], padded[block], arriving[block * LANES :])
         for label in range(width):
             scores[position, label] += arriving[label]

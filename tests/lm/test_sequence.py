@@ -56,6 +56,16 @@ def test_viterbi_finds_the_best_of_all_paths(seed):
         assert total == pytest.approx(max(paths.values()))
 
 
+@pytest.mark.parametrize("width", [7, 8, 9, 16, 19])
+def test_viterbi_over_many_labels_finds_the_best_of_all_paths(width):
+    chance = np.random.default_rng(width)
+    scores, transitions = chance.normal(size=(3, width)), chance.normal(size=(width, width)) - 5
+    scores[1, 0] = transitions[:, 1] = -np.inf
+    paths, labels = every_path(scores, transitions), np.empty(3, np.int32)
+    assert viterbi(scores, transitions, width, labels, None) == pytest.approx(max(paths.values()))
+    assert tuple(labels) == max(paths, key=paths.get)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_forward_backward_sums_all_paths(seed):
     scores, transitions = random_chain(seed)
