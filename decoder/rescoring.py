@@ -13,6 +13,8 @@ from qiaopin.lm.scorer.question import Question
 
 NEURAL_WEIGHT = 1.8
 SAFE_LEAD = 2.6  # a best path this far ahead is not worth the scorer's time
+# Undisputed characters that earn the scorer its full weight. With none it is worse than n-grams.
+_ENOUGH_TO_READ = 3
 _USER_SAY = 0.4  # what the user's habits must add to a path's lead to put it beyond dispute
 _UNFINISHED = (Kind.ABBREVIATED, Kind.UNFINISHED)
 
@@ -58,9 +60,12 @@ class MaskedRescorer:
         if dispute is None or dispute.rivals[1].cost > paths[0].cost + SAFE_LEAD:
             return {}
         question = dispute.question
+        evidence = min((len(question.text) - len(question.slots)) / _ENOUGH_TO_READ, 1)
+        if not evidence:
+            return {}
         logits = iter(self._logits(question))
         shift = len(paths[0].text) - len(question.text)
-        scale = NEURAL_WEIGHT / math.log(10)
+        scale = evidence * NEURAL_WEIGHT / math.log(10)
         return {
             slot.position + shift: {character: scale * next(logits) for character in slot.choices}
             for slot in question.slots

@@ -26,9 +26,9 @@ def _generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Non
         for kind, argument in zip(signature.args, arguments, strict=True)
     )
     first_row, target = (builder.bitcast(a.data, _VECTOR.as_pointer()) for a in (rows, out))
-    helpers: Any = cgutils
-    best = helpers.alloca_once_value(builder, _VECTOR([-math.inf] * LANES))
-    with helpers.for_range(builder, scores.nitems) as loop:
+    utilities: Any = cgutils
+    best = utilities.alloca_once_value(builder, _VECTOR([-math.inf] * LANES))
+    with utilities.for_range(builder, scores.nitems) as loop:
         score = builder.load(builder.gep(scores.data, [loop.index]))
         alone = builder.insert_element(_VECTOR(None), score, _INDEX(0))
         in_every_lane = builder.shuffle_vector(alone, alone, ir.VectorType(_INDEX, LANES)(None))

@@ -57,12 +57,21 @@ def test_a_verdict_stands_while_the_next_syllable_is_typed(decoder):
     assert len(scorer.questions) == 1
 
 
+def test_the_scorer_is_not_asked_when_it_would_see_only_masks(decoder):
+    scorer = Partisan("她")
+    converter = Converter(decoder, MaskedRescorer(scorer))
+    assert first(converter, "ta") == "他"
+    assert scorer.questions == []
+    assert first(converter, "ta", "妹妹，") == "她"
+
+
 @pytest.mark.parametrize(
     ("context", "keys", "text"),
     [
         ("我妹妹很聪明，", "ta", "她"),
         ("我弟弟很聪明，", "ta", "他"),
         ("我妈妈是医生。每天晚上，", "tadouhenmang", "她都很忙"),
+        ("", "nihaoshijie", "你好世界"),
         ("", "tapaodehenkuai", "他跑得很快"),
         ("孩子们", "gaoxingdetiaoleqilai", "高兴地跳了起来"),
         ("今天太晚了，", "mingtianzaishuoba", "明天再说吧"),
