@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qiaopin.decoder.user_layer import Habits
-from qiaopin.lm.kernels import as_int, bare_kernel
+from qiaopin.lm.kernels import as_int, bare_kernel, inner_kernel
 from qiaopin.lm.ngram.table import NO_PAIR, NgramTable, step
 from qiaopin.lm.ngram.vocabulary import END, MARKERS, START, UNKNOWN
 
@@ -17,24 +17,24 @@ _PAIR_PICK = 0.5  # what each pick of a pair takes off its cost
 _MOST_PAIR_PICKS = 3.0
 
 
-@bare_kernel
+@inner_kernel
 def believed(count: float, picks: float) -> float:
     """`count` includes the picks. The first may be a stray one, so only its correction holds."""
     return max(count - min(picks, 1.0), 0.0)
 
 
-@bare_kernel
+@inner_kernel
 def repeated_picks(count: float, picks: float) -> float:
     """The picks after the first. They count less for what is mostly right without one."""
     return (picks - 1) * picks / max(count, picks) if picks > 1 else 0.0
 
 
-@bare_kernel
+@inner_kernel
 def discounted(count: float) -> float:
     return count * count / (count + _DISCOUNT)
 
 
-@bare_kernel
+@inner_kernel
 def pair_slot(pairs: NDArray[np.void], first: int, second: int) -> int:
     """Where the pair is, or else the free slot where it belongs."""
     mask = len(pairs) - 1
@@ -44,7 +44,7 @@ def pair_slot(pairs: NDArray[np.void], first: int, second: int) -> int:
     return slot
 
 
-@bare_kernel
+@inner_kernel
 def word_cost(
     ngrams: NgramTable, habits: Habits, last: int, pair: int, word: int, own_cost: float
 ) -> tuple[float, float, int]:

@@ -1,6 +1,7 @@
 """A typing model, ready to search."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,10 +73,12 @@ def _is_sound(row: model_store.WordRow) -> bool:
 
 def _unpack(file: Path) -> Arrays:
     try:
-        ngrams, frequency_cost = from_blocks(model_store.read_blocks(file))
-        rows = model_store.read_words(file)
-        if not all(map(_is_sound, rows)):
-            raise ValueError("a word's length or cost")
+        with ThreadPoolExecutor(1) as pool:  # decompressing leaves the GIL free
+            unpacked = pool.submit(lambda: from_blocks(model_store.read_blocks(file)))
+            rows = model_store.read_words(file)
+            if not all(map(_is_sound, rows)):
+                raise ValueError("a word's length or cost")
+            ngrams, frequency_cost = unpacked.result()
         commonest = {row.id: row for row in sorted(rows, key=lambda row: -row.reading_cost)}
         words = [commonest[word].text for word in range(len(frequency_cost))]
         readings = pack_readings(commonest[word].reading for word in range(len(words)))

@@ -12,7 +12,7 @@ from qiaopin.decoder.search import Lexicons
 from qiaopin.decoder.spelling_table import Kind
 from qiaopin.decoder.syllable_graph import COLUMNS_PER_KEY, UNFINISHED
 from qiaopin.decoder.user_layer import Habits
-from qiaopin.lm.kernels import as_int, bare_kernel
+from qiaopin.lm.kernels import as_int, bare_kernel, inner_kernel
 from qiaopin.lm.ngram.table import NgramTable, step
 from qiaopin.lm.ngram.vocabulary import END, LATIN, LIST, UNKNOWN
 
@@ -135,7 +135,7 @@ def best_paths(
     return count
 
 
-@bare_kernel
+@inner_kernel
 def _trace(lattice: Lattice, lexicons: Lexicons, out: Readout, number: int) -> None:
     ranked = out.ranked[number]
     column, state, rank = ranked.column, ranked.state, ranked.rank

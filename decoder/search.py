@@ -13,7 +13,7 @@ from qiaopin.decoder.lexicon import Lexicon
 from qiaopin.decoder.spelling_table import Kind
 from qiaopin.decoder.syllable_graph import COLUMNS_PER_KEY
 from qiaopin.decoder.user_layer import Habits
-from qiaopin.lm.kernels import as_int, bare_kernel
+from qiaopin.lm.kernels import as_int, bare_kernel, inner_kernel
 from qiaopin.lm.ngram.table import NgramTable
 from qiaopin.lm.ngram.vocabulary import LATIN
 
@@ -52,7 +52,7 @@ def fill_columns(
         _join_words(lattice, beam, lexicons, ngrams, habits, column)
 
 
-@bare_kernel
+@inner_kernel
 def _follow(
     lattice: Lattice,
     beam: Beam,
@@ -110,12 +110,12 @@ def _follow(
     return found, floor
 
 
-@bare_kernel
+@inner_kernel
 def _bin(lattice: Lattice, excess: float, margin: float) -> int:
     return int(max(excess, 0.0) / margin * len(lattice.histogram))
 
 
-@bare_kernel
+@inner_kernel
 def _margin_for(lattice: Lattice, count: int, margin: float) -> float:
     """Narrow `margin` to about the first `count` of the histogram, and empty the histogram."""
     bins = len(lattice.histogram)
@@ -127,7 +127,7 @@ def _margin_for(lattice: Lattice, count: int, margin: float) -> float:
     return margin * kept / bins
 
 
-@bare_kernel
+@inner_kernel
 def _keep_prefixes(lattice: Lattice, beam: Beam, column: int, found: int, floor: float) -> None:
     margin = beam.prefix_margin
     if found > beam.prefixes:
@@ -147,7 +147,7 @@ def _keep_prefixes(lattice: Lattice, beam: Beam, column: int, found: int, floor:
     lattice.columns[column].prefixes = kept
 
 
-@bare_kernel
+@inner_kernel
 def _edge_limit(lattice: Lattice, beam: Beam, lexicons: Lexicons, column: int) -> float:
     """The estimate below which a word that ends in `column` is worth its n-gram look-ups."""
     floor = np.inf
@@ -168,7 +168,7 @@ def _edge_limit(lattice: Lattice, beam: Beam, lexicons: Lexicons, column: int) -
     return floor + _margin_for(lattice, beam.edges, beam.edge_margin)
 
 
-@bare_kernel
+@inner_kernel
 def _join_words(
     lattice: Lattice,
     beam: Beam,
@@ -230,7 +230,7 @@ def _join_words(
                         new.prefix, new.state, new.rank = place, origin, rank
 
 
-@bare_kernel
+@inner_kernel
 def _state_for(lattice: Lattice, column: int, last: int, pair: int, cost: float) -> int:
     """The state that a path of `cost` arrives in, made if need be; -1 if the beam has no room."""
     here, states = lattice.columns[column], lattice.states
@@ -253,7 +253,7 @@ def _state_for(lattice: Lattice, column: int, last: int, pair: int, cost: float)
     return worst
 
 
-@bare_kernel
+@inner_kernel
 def _slot_for(lattice: Lattice, column: int, index: int, text_hash: np.uint64, cost: float) -> int:
     """Make room for a path among its state's; -1 if it is too dear or its text is there cheaper."""
     state, paths = lattice.states[column, index], lattice.paths

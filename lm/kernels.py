@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 Result = TypeVar("Result")
 
@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 # each such type would compile the function that receives it again.
 as_int = cast(Callable[[Any], int], np.int64)
 
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False}
+_OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def bare_kernel(function: Callable[..., Result]) -> Callable[..., Result]:
@@ -22,7 +22,13 @@ def bare_kernel(function: Callable[..., Result]) -> Callable[..., Result]:
 
     Counting the references to a tuple of arrays at each call can cost more than the work.
     """
-    compiled: Callable[..., Result] = njit(**_OPTIONS)(function)
+    compiled: Callable[..., Result] = njit(cache=True, **_OPTIONS)(function)
+    return compiled
+
+
+def inner_kernel(function: Callable[..., Result]) -> Callable[..., Result]:
+    """A bare kernel that only other kernels call. With no entry from Python, it compiles sooner."""
+    compiled: Callable[..., Result] = register_jitable(**_OPTIONS)(function)
     return compiled
 
 

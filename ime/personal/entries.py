@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from qiaopin.data.syllables import SYLLABLE_IDS
 from qiaopin.decoder.lexicon import ENTRY, NODE, Lexicon
 from qiaopin.decoder.model import Model
-from qiaopin.lm.ngram.vocabulary import UNKNOWN, Cutter
+from qiaopin.lm.kernels import as_int
+from qiaopin.lm.ngram.vocabulary import UNKNOWN, Cutter, child_of
 from qiaopin.lm.trie import Strings, code_points, pack_texts
 
 
@@ -86,11 +87,10 @@ _SYLLABLE, _FIRST_CHILD, _FIRST_ENTRY, _ESTIMATE = (
 def _find_words(cutter: Cutter, texts: Strings) -> NDArray[np.int32]:
     words = np.full(len(texts.first) - 1, UNKNOWN, np.int32)
     for index in range(len(words)):
-        node = 0
+        node = as_int(0)
         for place in range(texts.first[index], texts.first[index + 1]):
-            first, end = cutter.first_child[node], cutter.first_child[node + 1]
-            node = first + np.searchsorted(cutter.symbol[first:end], texts.symbols[place])
-            if node == end or cutter.symbol[node] != texts.symbols[place]:
+            node = child_of(cutter.symbol, cutter.first_child, node, as_int(texts.symbols[place]))
+            if node < 0:
                 break
         else:
             words[index] = max(cutter.word[node], UNKNOWN)

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from qiaopin.lm.kernels import as_int, bare_kernel
+from qiaopin.lm.kernels import as_int, bare_kernel, inner_kernel
 from qiaopin.lm.ngram.backoff import (
     MAX_ORDER,
     NEVER,
@@ -113,7 +113,7 @@ def unpack_model(table: NgramTable) -> BackoffModel:
     return [level for level in levels if len(level.ngrams)]
 
 
-@bare_kernel
+@inner_kernel
 def _find(table: NgramTable, history: int, word: int) -> int:
     low, end = as_int(table.first[history]), as_int(table.first[history + 1])
     size = end - low
@@ -127,7 +127,7 @@ def _find(table: NgramTable, history: int, word: int) -> int:
     return low if table.entries[low] >> _COST_BITS == word else -1
 
 
-@bare_kernel
+@inner_kernel
 def _bit_count(bits: int) -> int:
     count = 0
     while bits:  # compiles to one instruction

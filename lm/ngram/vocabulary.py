@@ -68,14 +68,14 @@ def cut(cutter: Cutter, text: str) -> tuple[NDArray[np.int32], NDArray[np.int32]
 def find_word(cutter: Cutter, text: str) -> int | None:
     node = 0
     for character in text:
-        node = _child(cutter.symbol, cutter.first_child, node, ord(character))
+        node = child_of(cutter.symbol, cutter.first_child, node, ord(character))
         if node < 0:
             return None
     return int(cutter.word[node]) if cutter.word[node] >= 0 else None
 
 
 @njit(cache=True, nogil=True)
-def _child(
+def child_of(
     symbol: NDArray[np.int32], first_child: NDArray[np.int32], node: int, wanted: int
 ) -> int:
     low, high = int(first_child[node]), int(first_child[node + 1])
@@ -102,7 +102,7 @@ def _cut(cutter: Cutter, text: NDArray[np.int32]) -> tuple[NDArray[np.int32], ND
         ends[start] = start + 1
         node = as_int(0)
         for end in range(start + 1, size + 1):
-            node = _child(symbol, first_child, node, as_int(text[end - 1]))
+            node = child_of(symbol, first_child, node, as_int(text[end - 1]))
             if node < 0:
                 break
             if cost_at[node] + best[end] < best[start]:
