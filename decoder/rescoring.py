@@ -12,7 +12,7 @@ from qiaopin.lm.ngram.vocabulary import UNKNOWN
 from qiaopin.lm.scorer.question import Question
 
 NEURAL_WEIGHT = 1.8
-SAFE_LEAD = 2.6  # a best path this far ahead is not worth the scorer's time
+SAFE_LEAD = 2.2  # a best path this far ahead is not worth the scorer's time
 # Undisputed characters that earn the scorer its full weight. With none it is worse than n-grams.
 _ENOUGH_TO_READ = 3
 _USER_SAY = 0.4  # what the user's habits must add to a path's lead to put it beyond dispute
