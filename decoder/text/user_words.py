@@ -21,7 +21,7 @@ from qiaopin.lm.sequence.string_table import (
     value_of,
 )
 from qiaopin.lm.tagging.model_files import from_lines, to_lines
-from qiaopin.lm.tagging.units import KIND_SHIFT, PUNCTUATION, read_units
+from qiaopin.lm.tagging.units import KIND_SHIFT, PUNCTUATION, read_units, unit_spans
 
 MAX_LENGTH = 63  # characters; a longer word is passed over
 
@@ -154,15 +154,13 @@ def _standing(
 ) -> NDArray[np.uint8]:
     units, unit_ends = read_units(plain)
     standing = np.zeros(len(plain), np.uint8)
-    standing[0], first = _CUT, 1
-    for end in ends:
-        last = first
-        while unit_ends[last] < end:
-            last += 1
-        is_known = word_classes[value_of(entries, units, first, last + 1)] > 0
-        for place in range(first, last):
+    standing[0], spans = _CUT, unit_spans(unit_ends, ends)
+    for token in range(len(ends)):
+        first, end = spans[token, 0], spans[token, 1]
+        is_known = word_classes[value_of(entries, units, first, end)] > 0
+        for place in range(first, end - 1):
             standing[unit_ends[place]] = _IN_KNOWN_WORD if is_known else _IN_GUESSED_WORD
-        standing[end], first = _CUT, last + (unit_ends[last] == end)
+        standing[ends[token]] = _CUT
     return standing
 
 

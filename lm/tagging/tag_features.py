@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from qiaopin.lm.kernels import as_int
 from qiaopin.lm.sequence.key_table import KeyTable
 from qiaopin.lm.sequence.string_table import SYMBOL_MASK, Symbols, values_of
-from qiaopin.lm.tagging.units import BREAK, KIND_COUNT, SPACE, kind_of
+from qiaopin.lm.tagging.units import BREAK, KIND_COUNT, SPACE, kind_of, unit_spans
 
 # A word's facts. FORM is its length and the kinds of its first and last units.
 NOTHING, ENTRY, HINT, FORM, FIRST, SECOND, SECOND_LAST, LAST = range(8)
@@ -71,7 +71,7 @@ def tag_features(
     first_word = np.empty(len(ends) + 1, np.int64)
     facts = np.empty((len(ends) + 2 * _REACH, _FACT_COUNT), np.int32)
     first_word[0] = words = sentences = start = length = as_int(0)
-    spans = _unit_spans(unit_ends, ends)
+    spans = unit_spans(unit_ends, ends)
     found = values_of(table, units, spans)
     for token in range(len(ends)):
         first, last = as_int(spans[token, 0]), spans[token, 1] - 1
@@ -100,19 +100,6 @@ def tag_features(
     return Words(
         tokens[:words], kinds[:words], entries[:words], keys[:words], first_word[: sentences + 1]
     )
-
-
-@njit(cache=True, forceinline=True)
-def _unit_spans(unit_ends: NDArray[np.int32], ends: NDArray[np.int32]) -> NDArray[np.int32]:
-    """For each token, the (start, end) of the units that it touches."""
-    spans, first = np.empty((len(ends), 2), np.int32), as_int(1)
-    for token in range(len(ends)):
-        last = first
-        while unit_ends[np.uint64(last)] < ends[token]:
-            last += 1
-        spans[token, 0], spans[token, 1] = first, last + 1
-        first = last + (unit_ends[np.uint64(last)] == ends[token])
-    return spans
 
 
 @njit(cache=True, forceinline=True)

@@ -112,6 +112,19 @@ def read_units(plain: Symbols) -> tuple[Symbols, NDArray[np.int32]]:
 
 
 @njit(cache=True, forceinline=True)
+def unit_spans(unit_ends: NDArray[np.int32], ends: NDArray[np.int32]) -> NDArray[np.int32]:
+    """For each token, the (start, end) of the units that it touches."""
+    spans, first = np.empty((len(ends), 2), np.int32), as_int(1)
+    for token in range(len(ends)):
+        last = first
+        while unit_ends[np.uint64(last)] < ends[token]:
+            last += 1
+        spans[token, 0], spans[token, 1] = first, last + 1
+        first = last + (unit_ends[np.uint64(last)] == ends[token])
+    return spans
+
+
+@njit(cache=True, forceinline=True)
 def _at(plain: Symbols, offset: int) -> int:
     return as_int(plain[np.uint64(offset)] & SYMBOL_MASK)
 
